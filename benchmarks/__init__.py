@@ -1,0 +1,1 @@
+"""Speed beside stock XGBoost, measured in one run. See docs/benchmarks.md."""

@@ -1,0 +1,174 @@
+"""Verifies the installed build against the float64 reference, on the machine at hand."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+import xgboost
+from numpy.typing import NDArray
+
+from . import _native, reference
+
+_EPS = float(np.finfo(np.float32).eps)
+_ROWS = 10_007  # Several blocks, and a partial batch at the end.
+_OBJECTIVES = [
+    ("count:poisson", 1.0),
+    ("reg:gamma", 2.0),
+    *(("reg:tweedie", power) for power in (1.0, 1.125, 1.5, 1.9375, 2.0)),
+]
+
+
+class DeviceUnavailableError(RuntimeError):
+    """The checks cannot run on the device that was asked for."""
+
+
+@dataclass(frozen=True)
+class Result:
+    """The outcome of one check: an error against its limit, or why there is none."""
+
+    name: str
+    backend: str
+    error: float
+    limit: float
+    exception: str = ""
+
+    @property
+    def passed(self) -> bool:
+        """Whether the error is within the limit. A NaN never is."""
+        return self.error <= self.limit
+
+
+def _params(objective: str, power: float) -> dict[str, str]:
+    return {"tweedie_variance_power": str(power)} if objective == "reg:tweedie" else {}
+
+
+def _rows(*, zeros: bool) -> tuple[NDArray[np.float32], ...]:
+    """Draw margins, labels and weights for two targets."""
+    rng = np.random.default_rng(0)
+    margin = rng.uniform(-12, 12, (_ROWS, 2))
+    label = np.exp(margin + rng.normal(0, 2, margin.shape))
+    if zeros:
+        label[rng.random(label.shape) < 0.3] = 0
+    return tuple(a.astype(np.float32) for a in (margin, label, rng.lognormal(size=_ROWS)))
+
+
+def _gradient_error(device: str) -> float:
+    errors = []
+    for name, power in _OBJECTIVES:
+        margin, label, weight = _rows(zeros=power < 2)
+        size = np.add(*reference.terms(power, margin, label, weight[:, None]))
+        for curvature in reference.CURVATURES:
+            params = {"curvature": curvature, **_params(name, power)}
+            actual = _native.Objective(name, params, device).gradient(margin, label, weight)
+            exact = reference.gradient_pair(power, margin, label, weight[:, None], curvature)
+            errors.append(np.abs(np.subtract(actual, exact)) / size)
+    return float(np.max(errors))
+
+
+def _transform_error(device: str) -> float:
+    margin = np.linspace(-87.3, 88.7, _ROWS, dtype=np.float32)
+    actual = _native.Objective("count:poisson", device=device).transform(margin)
+    return float(np.max(np.abs(actual / np.exp(margin, dtype=np.float64) - 1)))
+
+
+def _metric_error(device: str) -> float:
+    names = ["poisson-nloglik", "gamma-nloglik", "gamma-deviance"]
+    names += [f"tweedie-nloglik@{power}" for power in (1, 1.5, 2)]
+    errors = []
+    for name in names:
+        margin, label, weight = _rows(zeros=name != "gamma-deviance")
+        rows = np.exp(margin), label, weight
+        errors.append(_native.evaluate(name, *rows, device) / reference.metric(name, *rows) - 1)
+    return float(np.max(np.abs(errors)))
+
+
+def _stump_error(device: str) -> float:
+    """Fit two groups, with offsets and a row that has no exposure, and compare with the optimum."""
+    rng = np.random.default_rng(0)
+    group = np.arange(200) % 2
+    offset = rng.normal(size=group.size)
+    label = rng.gamma(2, np.exp(offset + 3 * group))
+    data = xgboost.DMatrix(
+        np.append(group, 0)[:, None], np.append(label, 0), base_margin=np.append(offset, -np.inf)
+    )
+    errors = []
+    for name, power in _OBJECTIVES:
+        params = {"objective": name, "device": device, "max_depth": 1, "eta": 1, "lambda": 0}
+        model = xgboost.train(params | _params(name, power), data, 20)
+        a, b = reference.terms(power, offset, label)
+        optimum = np.exp(offset) * (np.bincount(group, a) / np.bincount(group, b))[group]
+        errors.append(model.predict(data)[:-1] / optimum - 1)
+    return float(np.max(np.abs(errors)))
+
+
+def _cache_error(device: str) -> float:
+    """Move the offset of a matrix that has been predicted, and see that its predictions follow."""
+    rng = np.random.default_rng(0)
+    data = xgboost.DMatrix(rng.random((200, 2)), rng.poisson(2, 200), base_margin=np.zeros(200))
+    model = xgboost.train({"objective": "count:poisson", "device": device}, data, 5)
+    before = model.predict(data)
+    data.set_base_margin(np.full(200, np.log(2)))
+    return float(np.max(np.abs(model.predict(data) / (2 * before) - 1)))
+
+
+_CHECKS: list[tuple[str, Callable[[str], float], float]] = [
+    ("gradient pairs", _gradient_error, 10 * _EPS),
+    ("prediction transform", _transform_error, 2 * _EPS),
+    ("metrics", _metric_error, 10 * _EPS),
+    ("stumps reach the optimum", _stump_error, 1e-4),
+    ("predictions follow a new offset", _cache_error, 1e-5),
+]
+
+
+@contextmanager
+def instruction_set(name: str) -> Iterator[None]:
+    """Run the CPU kernels with another instruction set for a while, in the whole process."""
+    original = _native.selected_instruction_set()
+    _native.select_instruction_set(name)
+    try:
+        yield
+    finally:
+        _native.select_instruction_set(original)
+
+
+def _require_cuda() -> None:
+    if not xgboost.build_info()["USE_CUDA"]:
+        raise DeviceUnavailableError(
+            "This build has no CUDA support. Install again with STEADYBOOST_CUDA=ON."
+        )
+    if missing := [name for name, found in _native.cuda_kernels().items() if not found]:
+        raise DeviceUnavailableError(f"These kernels have no CUDA variant: {', '.join(missing)}.")
+    if _native.visible_gpus() == 0:
+        raise DeviceUnavailableError("No GPU is visible, so nothing was checked.")
+
+
+def _run(device: str, backend: str) -> Iterator[Result]:
+    for name, measure, limit in _CHECKS:
+        try:
+            yield Result(name, backend, measure(device), limit)
+        except xgboost.core.XGBoostError as error:
+            yield Result(name, backend, np.nan, limit, str(error).splitlines()[0])
+
+
+def run_checks(device: str = "cpu") -> list[Result]:
+    """Run every check on the GPU, or with each instruction set that the CPU has.
+
+    Parameters
+    ----------
+    device : {"cpu", "cuda"}
+        Where the kernels run.
+
+    Raises
+    ------
+    DeviceUnavailableError
+        If the build or the machine lacks that device.
+    """
+    if device == "cuda":
+        _require_cuda()
+        return list(_run(device, device))
+    results: list[Result] = []
+    for name in _native.instruction_sets():
+        with instruction_set(name):
+            results += _run(device, name)
+    return results

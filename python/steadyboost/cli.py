@@ -1,0 +1,66 @@
+"""The ``steadyboost`` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+import xgboost
+
+from . import __version__, _native
+from .checks import DeviceUnavailableError, run_checks
+from .extras import MissingExtraError
+
+
+def _banner() -> str:
+    return f"steadyboost {__version__}, CPU kernels: {_native.selected_instruction_set()}\n"
+
+
+def _demo(_: argparse.Namespace) -> int:
+    from .demo import run_demo  # Needs the extras, which `check` does without.
+
+    print(_banner())
+    print(f"{'':57}{'Held-out deviance':>20}")
+    print(
+        f"{'Data':29}{'Objective':14}{'Rows':>7}{'Trees':>7}{'Constant':>10}{'Model':>10}"
+        f"{'Seconds':>9}"
+    )
+    for fit in run_demo():
+        print(
+            f"{fit.task:29}{fit.objective:14}{fit.rows:7,}{fit.trees:7}"
+            f"{fit.constant_deviance:#10.4g}{fit.deviance:#10.4g}{fit.seconds:9.2f}"
+        )
+    return 0
+
+
+def _check(arguments: argparse.Namespace) -> int:
+    print(_banner())
+    results = run_checks(arguments.device)
+    for result in results:
+        detail = result.exception or f"error {result.error:.1e}, limit {result.limit:.1e}"
+        print(f"{'ok' if result.passed else 'FAILED':8}{result.backend:8}{result.name:33}{detail}")
+    failed = sum(not result.passed for result in results)
+    print(f"\n{len(results) - failed} passed, {failed} failed")
+    return 1 if failed else 0
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
+    parser = argparse.ArgumentParser(
+        prog="steadyboost", description="A patched build of XGBoost for counts, costs and rates."
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    demo = commands.add_parser("demo", help="fit Poisson, Tweedie and Gamma models on real data")
+    demo.set_defaults(run=_demo)
+
+    check = commands.add_parser("check", help="verify the installed build; exit 1 on any failure")
+    check.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
+    check.set_defaults(run=_check)
+
+    arguments = parser.parse_args(argv)
+    try:
+        return int(arguments.run(arguments))
+    except (DeviceUnavailableError, MissingExtraError, xgboost.core.XGBoostError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1

@@ -1,0 +1,64 @@
+"""The power-variance family in plain float64 NumPy, as a judge of the C++ kernels.
+
+Nothing here calls the library. ``power`` is 1 for Poisson, 2 for Gamma and between them for
+Tweedie; a margin is the logarithm of the mean. Arguments broadcast against each other.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import gammaln
+
+Array = NDArray[np.float64]
+
+CURVATURES = ("bounded", "newton", "halley")
+
+
+def _float64(values: ArrayLike) -> Array:
+    return np.asarray(values, dtype=np.float64)
+
+
+def terms(
+    power: float, margin: ArrayLike, label: ArrayLike, weight: ArrayLike = 1.0
+) -> tuple[Array, Array]:
+    """Return ``A = w y mu^(1-p)`` and ``B = w mu^(2-p)``, whose difference is the gradient."""
+    mean, weight = np.exp(_float64(margin)), _float64(weight)
+    return weight * _float64(label) * mean ** (1 - power), weight * mean ** (2 - power)
+
+
+def loss(power: float, margin: ArrayLike, label: ArrayLike, weight: ArrayLike = 1.0) -> Array:
+    """Return each row's negative log-likelihood, less the terms that have no mean in them."""
+    margin, label = _float64(margin), _float64(label)
+    theta = margin if power == 1 else np.exp((1 - power) * margin) / (1 - power)
+    cumulant = margin if power == 2 else np.exp((2 - power) * margin) / (2 - power)
+    return _float64(weight) * (cumulant - label * theta)
+
+
+def gradient_pair(
+    power: float,
+    margin: ArrayLike,
+    label: ArrayLike,
+    weight: ArrayLike = 1.0,
+    curvature: str = "bounded",
+) -> tuple[Array, Array]:
+    """Return the gradient of `loss` with respect to the margin, and the chosen curvature."""
+    a, b = terms(power, margin, label, weight)
+    c = {"bounded": power / 3, "newton": power - 1, "halley": 1 / 2}[curvature]
+    return b - a, c * a + (1 - c) * b
+
+
+def metric(name: str, mean: ArrayLike, label: ArrayLike, weight: ArrayLike | None = None) -> float:
+    """Return one of XGBoost's Poisson, Tweedie or Gamma metrics, by its ``eval_metric`` name."""
+    margin, label = np.log(_float64(mean)), _float64(label)
+    match name.split("@"):
+        case ["poisson-nloglik"]:
+            rows = loss(1, margin, label) + gammaln(label + 1)
+        case ["tweedie-nloglik", power]:
+            rows = loss(float(power), margin, label)
+        case ["gamma-nloglik"]:
+            rows = loss(2, margin, label)
+        case ["gamma-deviance"]:
+            rows = 2 * (loss(2, margin, label) - loss(2, np.log(label), label))
+        case _:
+            raise ValueError(f"There is no reference for the metric {name!r}.")
+    weights = None if weight is None else _float64(weight)
+    return float(np.average(rows, axis=0, weights=weights).mean())

@@ -1,0 +1,62 @@
+"""The three things that git does for us."""
+
+import io
+import os
+import subprocess
+import tarfile
+import tempfile
+from pathlib import Path
+
+from . import Files, PatchingError
+from .archives import read_tar
+
+
+def _run_on(contents: list[bytes], *arguments: str) -> subprocess.CompletedProcess[bytes]:
+    """Run git on temporary files, beyond the reach of any repository or user setting."""
+    environment = {
+        "PATH": os.environ["PATH"],
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "GIT_DIR": os.devnull,
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        names = [str(i) for i in range(len(contents))]
+        for name, content in zip(names, contents, strict=True):
+            Path(scratch, name).write_bytes(content)
+        command = ["git", *arguments, *names]
+        result = subprocess.run(
+            command, cwd=scratch, env=environment, capture_output=True, check=False
+        )
+    if not 0 <= result.returncode < 128:
+        raise PatchingError(f"git {arguments[0]} failed: {result.stderr.decode()}")
+    return result
+
+
+def diff(path: str, old: bytes, new: bytes | None) -> bytes:
+    """Return the patch that turns `old` into `new`, or deletes the file if `new` is None."""
+    output = _run_on([old, new or b""], "diff", "--no-index", "--histogram", "--text").stdout
+    header = f"diff --git a/{path} b/{path}\n"
+    if new is None:
+        header += f"deleted file mode 100644\n--- a/{path}\n+++ /dev/null\n"
+    else:
+        header += f"--- a/{path}\n+++ b/{path}\n"
+    # git's own header holds object hashes, which would change with every earlier topic.
+    return header.encode() + b"".join(output.partition(b"@@ ")[1:])
+
+
+def merge(target: bytes, before: bytes, after: bytes) -> bytes | None:
+    """Make the change from `before` to `after` in `target`; None if the two conflict."""
+    result = _run_on([target, before, after], "merge-file", "--stdout")
+    return result.stdout if result.returncode == 0 else None
+
+
+def head(clone: Path) -> Files:
+    """Read the files of a clone's current commit."""
+    command = ["git", "--git-dir=.git", "archive", "--format=tar", "HEAD"]
+    result = subprocess.run(command, cwd=clone, capture_output=True, check=False)
+    if result.returncode != 0:
+        raise PatchingError(
+            f"{result.stderr.decode()}{clone} holds a .git that git cannot read. Check out "
+            "upstream's release there, or move the folder away to use the source archive."
+        )
+    with tarfile.open(fileobj=io.BytesIO(result.stdout)) as archive:
+        return read_tar(archive)

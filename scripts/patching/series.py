@@ -1,0 +1,80 @@
+"""The topics under ``patches/``."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import ROOT, Files, PatchingError, unified_diff
+
+SOURCE_FOLDERS = ("cmake", "doc", "include", "python-package", "src", "tests")
+"""The folders of upstream's repository to which a topic can add files."""
+
+
+def source_files(root: Path) -> dict[str, Path]:
+    """Find the files in the source folders under `root`, less caches and editors' leavings."""
+    found = {}
+    for folder in SOURCE_FOLDERS:
+        for file in sorted((root / folder).rglob("*")):
+            path = file.relative_to(root)
+            hidden = any(part.startswith(".") or part == "__pycache__" for part in path.parts)
+            if not (file.is_dir() or hidden or file.name.endswith("~")):
+                found[path.as_posix()] = file
+    return found
+
+
+@dataclass(frozen=True)
+class Topic:
+    """One upstream pull request: a patch of upstream's files, and new files."""
+
+    name: str
+
+    @property
+    def folder(self) -> Path:
+        """The topic's folder under ``patches/``."""
+        return ROOT / "patches" / self.name
+
+    @property
+    def patch(self) -> Path:
+        """The topic's edits of upstream's files; absent if it has none."""
+        return self.folder / "upstream.patch"
+
+    def apply(self, files: Files) -> Files:
+        """Return `files` with this topic's edits."""
+        try:
+            return unified_diff.apply(
+                self.patch.read_bytes() if self.patch.exists() else b"", files
+            )
+        except unified_diff.MismatchError as error:
+            raise PatchingError(
+                f"patches/{self.name}/upstream.patch does not apply: {error}. If the patch was "
+                "edited by hand, restore it with git, then edit the file in xgboost/ and run "
+                "scripts/export. If xgboost/ is your own clone, check out the release that "
+                "sources.txt names."
+            ) from error
+
+
+def read_series() -> list[Topic]:
+    """Read the topics in the order that they apply."""
+    lines = (ROOT / "patches" / "series").read_text().splitlines()
+    topics = [Topic(name) for line in lines if (name := line.partition("#")[0].strip())]
+    for topic in topics:
+        if not topic.folder.is_dir():
+            raise PatchingError(
+                f"patches/series lists `{topic.name}`. Create patches/{topic.name}/ or remove "
+                "that line."
+            )
+    return topics
+
+
+def new_files(topics: list[Topic], upstream: Files) -> dict[str, Path]:
+    """Map the path of each new file to the one place where it is kept."""
+    owned: dict[str, Path] = {}
+    for topic in topics:
+        for path, file in source_files(topic.folder).items():
+            if path in upstream or path in owned:
+                owner = owned[path].relative_to(ROOT) if path in owned else "upstream's file"
+                raise PatchingError(
+                    f"{file.relative_to(ROOT)} would replace {owner}. Remove it, and edit "
+                    f"xgboost/{path} instead."
+                )
+            owned[path] = file
+    return owned

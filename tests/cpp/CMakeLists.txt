@@ -1,0 +1,15 @@
+# One runner for the C++ tests of all topics. Upstream's source archive has no test target.
+include("${PROJECT_SOURCE_DIR}/cmake/GoogleTest.cmake")
+
+# Compile them through their links, where their relative includes work.
+file(GLOB_RECURSE sources RELATIVE "${PROJECT_SOURCE_DIR}/patches"
+  "${PROJECT_SOURCE_DIR}/patches/test_*.cc")
+list(TRANSFORM sources REPLACE "^[^/]+/(.*)$" "${PROJECT_SOURCE_DIR}/xgboost/\\1")
+
+add_executable(cpp_tests ${sources})
+target_link_libraries(cpp_tests PRIVATE xgboost_internals GTest::gtest_main)
+# The code under test is in the library; optimising the tests only slows the edit loop.
+target_compile_options(cpp_tests PRIVATE -O1)
+
+include(GoogleTest)
+gtest_discover_tests(cpp_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

@@ -1,0 +1,11 @@
+import sys
+
+from projects import ROOT, run
+
+
+def test_the_benchmarks_fill_their_tables():
+    output = run(sys.executable, "-m", "benchmarks", "--quick", cwd=ROOT)
+    rows = [line.strip("| ").split(" | ") for line in output.splitlines() if line.startswith("| ")]
+    table = {row[0]: row for row in rows}
+    assert all(float(cell) > 0 for cell in table["gradient, reg:tweedie"][1:])
+    assert all(float(cell) > 0 for cell in table["synthetic, 5,000 rows"][3:])
