@@ -34,7 +34,7 @@ struct TweedieLoss {
     if (power == 2.0f) {
       return label / mean + margin;
     }
-    obj::PowerVarianceTerms<T> terms{power, margin, label};
+    auto terms = obj::PowerVarianceTerms<T>::At(power, margin, label);
     return terms.a * (one / T(power - 1.0f)) + terms.b * (one / T(2.0f - power));
   }
 };

@@ -51,16 +51,17 @@ struct PowerVarianceTerms {
   T a;
   T b;
 
-  XGBOOST_SIMD_INLINE PowerVarianceTerms(float power, T margin, T label) {
+  XGBOOST_SIMD_INLINE static PowerVarianceTerms At(float power, T margin, T label) {
     namespace simd = common::simd;
     T const zero(0.0f);
     // A zero label has A = 0 however small mu gets; multiplying would give 0 * inf.
-    a = power == 1.0f
-            ? label
-            : simd::Where(label == zero, zero, label * simd::Exp(T(1.0f - power) * margin));
+    auto a = power == 1.0f
+                 ? label
+                 : simd::Where(label == zero, zero, label * simd::Exp(T(1.0f - power) * margin));
     // A margin of -inf is a row with no exposure. It has B = 0 for every p < 2, so also at 2.
-    b = power == 2.0f ? simd::Where(margin == T(-simd::kInf), zero, T(1.0f))
-                      : simd::Exp(T(2.0f - power) * margin);
+    auto b = power == 2.0f ? simd::Where(margin == T(-simd::kInf), zero, T(1.0f))
+                           : simd::Exp(T(2.0f - power) * margin);
+    return {a, b};
   }
 };
 
@@ -87,12 +88,15 @@ struct PowerVarianceGradient {
     T hess;
   };
 
-  /** @brief Compute in single precision, and return whether that was enough. */
   template <typename T>
-  XGBOOST_SIMD_INLINE common::simd::Mask<T> Narrow(T margin, T label, T weight,
-                                                   Pair<T>* out) const {
-    PowerVarianceTerms<T> terms{power, margin, label};
-    *out = this->Combine(terms, weight);
+  XGBOOST_SIMD_INLINE Pair<T> Combine(PowerVarianceTerms<T> const& terms, T weight) const {
+    return {(terms.b - terms.a) * weight, (T(c) * terms.a + T(1.0f - c) * terms.b) * weight};
+  }
+
+  /** @brief Whether `terms`, computed in single precision, can be trusted. */
+  template <typename T>
+  XGBOOST_SIMD_INLINE static common::simd::Mask<T> InRange(PowerVarianceTerms<T> const& terms,
+                                                           T margin, T label, T weight) {
     // Zero labels drive their margins down without limit, but then only B is left, and it may
     // underflow.
     T const limit(common::simd::kMaxExpArgument);
@@ -100,12 +104,12 @@ struct PowerVarianceGradient {
            (terms.a + terms.b) * weight <= T(kMaxTerms);
   }
 
-  /** @brief Compute in double precision, for the rows that `Narrow` turns down. */
+  /** @brief Compute in double precision, for the rows that are out of range. */
   [[nodiscard]] XGBOOST_DEVICE GradientPair Wide(float margin, float label, float weight) const {
     auto at_most = [](double x, double limit) { return x > limit ? limit : x; };
     // Still above kMaxTerms after the smallest weight, and finite after the largest.
     constexpr double kHuge = 1e200;
-    PowerVarianceTerms<double> terms{power, margin, label};
+    auto terms = PowerVarianceTerms<double>::At(power, margin, label);
     terms.a = at_most(terms.a, kHuge);
     terms.b = at_most(terms.b, kHuge);
     auto pair = this->Combine(terms, at_most(weight, kMaxTerms / (terms.a + terms.b)));
@@ -113,15 +117,12 @@ struct PowerVarianceGradient {
   }
 
   XGBOOST_DEVICE GradientPair operator()(float margin, float label, float weight) const {
-    Pair<float> pair;
-    return this->Narrow(margin, label, weight, &pair) ? GradientPair{pair.grad, pair.hess}
-                                                      : this->Wide(margin, label, weight);
-  }
-
- private:
-  template <typename T>
-  XGBOOST_SIMD_INLINE Pair<T> Combine(PowerVarianceTerms<T> const& terms, T weight) const {
-    return {(terms.b - terms.a) * weight, (T(c) * terms.a + T(1.0f - c) * terms.b) * weight};
+    auto terms = PowerVarianceTerms<float>::At(power, margin, label);
+    if (!InRange(terms, margin, label, weight)) {
+      return this->Wide(margin, label, weight);
+    }
+    auto pair = this->Combine(terms, weight);
+    return {pair.grad, pair.hess};
   }
 };
 

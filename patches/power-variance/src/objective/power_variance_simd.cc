@@ -5,6 +5,8 @@
  */
 #include "power_variance_simd.h"
 
+#include <type_traits>  // for integral_constant
+
 #include "../common/simd_batch.h"  // for Batch, ForEachBatch
 
 namespace xgboost::obj {
@@ -16,9 +18,27 @@ void PowerVarianceSimd<kIsa>::Gradient(PowerVarianceGradient fn, float const* ma
                                        float const* labels, float const* weights, std::size_t size,
                                        GradientPair* out, simd::Leftovers* leftovers) {
   static_assert(sizeof(GradientPair) == 2 * sizeof(float));
-  simd::ForEachBatch(size, [=](auto lanes) {
-    PowerVarianceGradient::Pair<Batch> pair;
-    auto done = fn.Narrow(lanes.Load(margins), lanes.Load(labels), lanes.Load(weights), &pair);
+  using Terms = PowerVarianceTerms<Batch>;
+  // Two short loops let the processor overlap more of the exponentials than one long loop does.
+  Terms terms[simd::kBlockSize / simd::kLanes];
+  auto compute_terms = [&](auto power) {
+    simd::ForEachBatch(size, [=, &terms](auto lanes) {
+      terms[lanes.Index()] = Terms::At(power, lanes.Load(margins), lanes.Load(labels));
+    });
+  };
+  // Poisson and Gamma need only one exponential, which a constant power tells the compiler.
+  if (fn.power == 1.0f) {
+    compute_terms(std::integral_constant<int, 1>{});
+  } else if (fn.power == 2.0f) {
+    compute_terms(std::integral_constant<int, 2>{});
+  } else {
+    compute_terms(fn.power);
+  }
+  simd::ForEachBatch(size, [=, &terms](auto lanes) {
+    auto batch = terms[lanes.Index()];
+    auto weight = lanes.Load(weights);
+    auto done = fn.InRange(batch, lanes.Load(margins), lanes.Load(labels), weight);
+    auto pair = fn.Combine(batch, weight);
     lanes.Store(pair.grad, pair.hess, reinterpret_cast<float*>(out));
     lanes.LeaveUnless(done, leftovers);
   });

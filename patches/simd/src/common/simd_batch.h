@@ -69,6 +69,8 @@ struct Lanes {
   std::size_t begin;
   std::size_t size;
 
+  [[nodiscard]] std::size_t Index() const { return begin / kLanes; }
+
   [[nodiscard]] Batch Load(float const* in) const {
     if constexpr (kPartial) {
       float padded[kLanes]{};
