@@ -18,7 +18,7 @@ LossSums LossSimd<kIsa, Loss>::Sum(Loss loss, float const* means, float const* l
                                    simd::Leftovers* leftovers) {
   simd::WideBatch loss_sum(0.0);
   simd::WideBatch weight_sum(0.0);
-  simd::ForEachBatch(size, [&](auto lanes) {
+  simd::ForEachBatch(0, size, [&](auto lanes) {
     auto label = lanes.Load(labels);
     auto mean = lanes.Load(means);
     auto weight = lanes.Load(weights);

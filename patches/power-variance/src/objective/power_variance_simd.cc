@@ -19,35 +19,41 @@ void PowerVarianceSimd<kIsa>::Gradient(PowerVarianceGradient fn, float const* ma
                                        GradientPair* out, simd::Leftovers* leftovers) {
   static_assert(sizeof(GradientPair) == 2 * sizeof(float));
   using Terms = PowerVarianceTerms<Batch>;
-  // Two short loops let the processor overlap more of the exponentials than one long loop does.
-  Terms terms[simd::kBlockSize / simd::kLanes];
-  auto compute_terms = [&](auto power) {
-    simd::ForEachBatch(size, [=, &terms](auto lanes) {
-      terms[lanes.Index()] = Terms::At(power, lanes.Load(margins), lanes.Load(labels));
-    });
+  auto run = [=](auto power) {
+    // Two short loops let the processor overlap more exponentials than one long loop does.
+    // Alternating them often keeps all four arrays streaming from memory.
+    constexpr std::size_t kStretch = 256;
+    for (std::size_t begin = 0; begin < size; begin += kStretch) {
+      auto end = size - begin < kStretch ? size : begin + kStretch;
+      Terms terms[kStretch / simd::kLanes];
+      auto* next = terms;
+      simd::ForEachBatch(begin, end, [&](auto lanes) {
+        *next++ = Terms::At(power, lanes.Load(margins), lanes.Load(labels));
+      });
+      next = terms;
+      simd::ForEachBatch(begin, end, [&](auto lanes) {
+        auto weight = lanes.Load(weights);
+        auto done = fn.InRange(*next, lanes.Load(margins), lanes.Load(labels), weight);
+        auto pair = fn.Combine(*next++, weight);
+        lanes.Store(pair.grad, pair.hess, reinterpret_cast<float*>(out));
+        lanes.LeaveUnless(done, leftovers);
+      });
+    }
   };
   // Poisson and Gamma need only one exponential, which a constant power tells the compiler.
   if (fn.power == 1.0f) {
-    compute_terms(std::integral_constant<int, 1>{});
+    run(std::integral_constant<int, 1>{});
   } else if (fn.power == 2.0f) {
-    compute_terms(std::integral_constant<int, 2>{});
+    run(std::integral_constant<int, 2>{});
   } else {
-    compute_terms(fn.power);
+    run(fn.power);
   }
-  simd::ForEachBatch(size, [=, &terms](auto lanes) {
-    auto batch = terms[lanes.Index()];
-    auto weight = lanes.Load(weights);
-    auto done = fn.InRange(batch, lanes.Load(margins), lanes.Load(labels), weight);
-    auto pair = fn.Combine(batch, weight);
-    lanes.Store(pair.grad, pair.hess, reinterpret_cast<float*>(out));
-    lanes.LeaveUnless(done, leftovers);
-  });
 }
 
 template <simd::Isa kIsa>
 void PowerVarianceSimd<kIsa>::PredTransform(float* values, std::size_t size,
                                             simd::Leftovers* leftovers) {
-  simd::ForEachBatch(size, [=](auto lanes) {
+  simd::ForEachBatch(0, size, [=](auto lanes) {
     Batch const limit(simd::kMaxExpArgument);
     auto margin = lanes.Load(values);
     auto done = margin >= -limit && margin <= limit;

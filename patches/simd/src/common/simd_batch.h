@@ -69,8 +69,6 @@ struct Lanes {
   std::size_t begin;
   std::size_t size;
 
-  [[nodiscard]] std::size_t Index() const { return begin / kLanes; }
-
   [[nodiscard]] Batch Load(float const* in) const {
     if constexpr (kPartial) {
       float padded[kLanes]{};
@@ -113,15 +111,14 @@ struct Lanes {
   }
 };
 
-/** @brief Call `fn(lanes)` over `[0, size)`. The tail runs the same arithmetic as the rest. */
+/** @brief Call `fn(lanes)` over `[begin, end)`. The tail runs the same arithmetic as the rest. */
 template <typename Fn>
-void ForEachBatch(std::size_t size, Fn fn) {
-  std::size_t begin = 0;
-  for (; begin + kLanes <= size; begin += kLanes) {
+XGBOOST_SIMD_INLINE void ForEachBatch(std::size_t begin, std::size_t end, Fn fn) {
+  for (; begin + kLanes <= end; begin += kLanes) {
     fn(Lanes<false>{begin, kLanes});
   }
-  if (begin < size) {
-    fn(Lanes<true>{begin, size - begin});
+  if (begin < end) {
+    fn(Lanes<true>{begin, end - begin});
   }
 }
 }  // namespace
