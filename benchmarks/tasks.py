@@ -24,7 +24,8 @@ def load(folder: Path, name: str) -> Task:
     (entry,) = (entry for entry in manifest if entry["name"] == name)
     frame = pd.read_parquet(folder / entry["file"])
     features = frame[entry["features"]].astype(dict.fromkeys(entry["categorical"], "category"))
-    return Task(features, *(frame[entry[key]].to_numpy(float) for key in ("target", "exposure")))
+    exposure = frame[entry["exposure"]] if entry["exposure"] else np.ones(len(frame))
+    return Task(features, frame[entry["target"]].to_numpy(float), np.asarray(exposure, float))
 
 
 def synthetic(rows: int) -> Task:

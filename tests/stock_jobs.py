@@ -39,9 +39,16 @@ def describe(model, kind):
     }
 
 
+def squared_error(margin, data):
+    return margin - data.get_label().reshape(margin.shape), np.ones_like(margin)
+
+
 def train(params, kind, rounds=20, start=None):
     data = matrix(kind)
-    model = xgboost.train(params, data, rounds, xgb_model=start)
+    custom = None
+    if params.get("objective") == "custom":
+        params, custom = params | {"objective": None}, squared_error
+    model = xgboost.train(params, data, rounds, xgb_model=start, obj=custom)
     files = {name: model.save_raw(name) for name in ("json", "ubj")}
     files["pickle"] = pickle.dumps(model)
     return files, describe(model, kind) | {"metric": float(model.eval(data).split(":")[1])}

@@ -21,9 +21,17 @@ SHARED = [
     (tweedie(1.5, multi_strategy="multi_output_tree"), "targets"),
     ({"objective": "reg:squarederror"}, "offset"),
     ({"objective": "binary:logistic"}, "binary"),
+    ({"objective": "reg:pseudohubererror"}, "weights"),
+    ({"objective": "survival:cox", "eta": 0.1}, "plain"),
+    ({"objective": "custom"}, "targets"),
+    ({"objective": "custom", "rate_drop": 0.2}, "plain"),
 ]
 OURS_ONLY = [
     *((params | {"curvature": c}, "offset") for params in FAMILY for c in ("newton", "halley")),
+    ({"objective": "reg:pseudohubererror", "curvature": "newton", "hessian_ridge": 0.1}, "plain"),
+    ({"eta": 5, "multi_strategy": "multi_output_tree"}, "targets"),
+    (tweedie(1.5, step_control="aicn", cubic_constant=1), "categories"),
+    (tweedie(1.5, step_control="ada_aicn", step_scope="leaf"), "targets"),
     # A pickle also holds the metrics, and stock has no `tweedie-nloglik@2`.
     (tweedie(2, eval_metric="gamma-nloglik"), "plain"),
 ]
@@ -84,6 +92,6 @@ def test_a_stock_model_is_saved_again_unchanged(stock, params):
 @pytest.mark.parametrize(("params", "kind"), SHARED, ids=str)
 def test_training_follows_stock_up_to_rounding(stock, params, kind):
     _, expected = stock(stock_jobs.train, params | AS_STOCK, kind)
-    _, actual = stock_jobs.train(params | AS_STOCK, kind)
+    _, actual = stock_jobs.train(params | AS_STOCK | {"step_control": "none"}, kind)
     np.testing.assert_allclose(actual["margin"], expected["margin"], atol=1e-5)
     assert actual["metric"] == pytest.approx(expected["metric"], rel=1e-5)

@@ -14,4 +14,7 @@ except ImportError as error:
         "`pip install .` in its clone, or from its wheel."
     ) from error
 
+from .step_log import StepLog
+
+__all__ = ["StepLog"]
 __version__ = importlib.metadata.version("xgboost")

@@ -11,7 +11,7 @@
 #include <limits>  // for numeric_limits
 
 #include "../common/simd_math.h"          // for Log, Mask, Sqrt, Where
-#include "../objective/power_variance.h"  // for PowerVarianceTerms
+#include "../objective/power_variance.h"  // for PowerVarianceLoss
 
 namespace xgboost::metric {
 /**
@@ -26,16 +26,15 @@ struct TweedieLoss {
   XGBOOST_SIMD_INLINE T operator()(T label, T mean) const {
     namespace simd = common::simd;
     T const zero(0.0f);
-    T const one(1.0f);
     auto margin = simd::Log(mean);
+    // At the ends, having the mean saves the exponential.
     if (power == 1.0f) {
       return mean - simd::Where(label == zero, zero, label * margin);
     }
     if (power == 2.0f) {
       return label / mean + margin;
     }
-    auto terms = obj::PowerVarianceTerms<T>::At(power, margin, label);
-    return terms.a * (one / T(power - 1.0f)) + terms.b * (one / T(2.0f - power));
+    return obj::PowerVarianceLoss(power, margin, label);
   }
 };
 

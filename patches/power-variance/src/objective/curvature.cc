@@ -62,7 +62,7 @@ void CheckCurvatureApplies(Context const* ctx, std::string objective, Args const
   }
   LOG(FATAL) << "`curvature=" << request.front().second << "` does not apply to "
              << (objective.empty() ? "the default objective" : "`" + objective + "`")
-             << ". It needs `count:poisson`, `reg:tweedie` or `reg:gamma`.";
+             << ", which has no choice of curvature.";
 }
 
 void CheckCurvatureUnset(ObjFunction const& objective) {

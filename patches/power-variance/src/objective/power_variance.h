@@ -65,6 +65,22 @@ struct PowerVarianceTerms {
   }
 };
 
+/** @brief The loss at unit weight, less the terms that have no margin in them. */
+template <typename T>
+XGBOOST_SIMD_INLINE T PowerVarianceLoss(float power, T margin, T label) {
+  namespace simd = common::simd;
+  T const zero(0.0f);
+  T const one(1.0f);
+  auto [a, b] = PowerVarianceTerms<T>::At(power, margin, label);
+  if (power == 1.0f) {
+    return b - simd::Where(a == zero, zero, a * margin);
+  }
+  if (power == 2.0f) {
+    return a + simd::Where(b == zero, zero, margin);
+  }
+  return a * (one / T(power - 1.0f)) + b * (one / T(2.0f - power));
+}
+
 /**
  * @brief The gradient pair of one row, finite for any valid input.
  *

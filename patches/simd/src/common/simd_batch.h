@@ -33,7 +33,9 @@ using Batch = xsimd::batch<float, Arch>;
 using WideBatch = xsimd::batch<double, Arch>;
 
 inline Batch LoadBatch(float const* in) { return Batch::load_unaligned(in); }
+inline WideBatch LoadBatch(double const* in) { return WideBatch::load_unaligned(in); }
 inline void StoreBatch(Batch x, float* out) { x.store_unaligned(out); }
+inline void StoreBatch(WideBatch x, double* out) { x.store_unaligned(out); }
 inline void StoreInterleaved(Batch a, Batch b, float* out) {
   StoreBatch(xsimd::zip_lo(a, b), out);
   StoreBatch(xsimd::zip_hi(a, b), out + Batch::size);
@@ -51,7 +53,9 @@ using Batch = float;
 using WideBatch = double;
 
 inline Batch LoadBatch(float const* in) { return *in; }
+inline WideBatch LoadBatch(double const* in) { return *in; }
 inline void StoreBatch(Batch x, float* out) { *out = x; }
+inline void StoreBatch(WideBatch x, double* out) { *out = x; }
 inline void StoreInterleaved(Batch a, Batch b, float* out) {
   out[0] = a;
   out[1] = b;
@@ -62,6 +66,7 @@ inline double Sum(WideBatch x) { return x; }
 #endif  // defined(XGBOOST_SIMD_TARGET)
 
 constexpr std::size_t kLanes = sizeof(Batch) / sizeof(float);
+constexpr std::size_t kWideLanes = sizeof(WideBatch) / sizeof(double);
 
 /** @brief One batch's place in a block. The last may be partial; it reads as padded with zeros. */
 template <bool kPartial>

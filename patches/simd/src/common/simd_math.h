@@ -60,6 +60,12 @@ XGBOOST_SIMD_INLINE T Log(T x) {
 }
 
 template <typename T>
+XGBOOST_SIMD_INLINE T Abs(T x) {
+  using std::abs;
+  return abs(x);
+}
+
+template <typename T>
 XGBOOST_SIMD_INLINE T Sqrt(T x) {
   using std::sqrt;
   return sqrt(x);

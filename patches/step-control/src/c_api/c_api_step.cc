@@ -1,0 +1,93 @@
+/**
+ * Copyright 2027, XGBoost Contributors
+ * \file c_api_step.cc
+ * \brief C API for step control.
+ */
+#include "xgboost/c_api_step.h"
+
+#include <vector>  // for vector
+
+#include "../data/array_interface.h"  // for ArrayInterface
+#include "../step/step_control.h"     // for StepControl
+#include "c_api_error.h"              // for API_BEGIN, API_END
+#include "xgboost/learner.h"          // for Learner
+
+namespace xgboost {
+// In c_api.cc.
+void CopyGradientFromArrays(Context const* ctx, ArrayInterface<2, false> const& i_grad,
+                            ArrayInterface<2, false> const& i_hess,
+                            linalg::Matrix<GradientPair>* out_gpair);
+
+namespace {
+ArrayInterface<2, false> ReadAnswer(char const* name, char const* interface, std::size_t n_rows,
+                                    std::size_t n_outputs) {
+  CHECK(interface) << "The custom objective returned no " << name << ".";
+  ArrayInterface<2, false> array{StringView{interface}};
+  if (array.Shape<0>() != n_rows || (n_rows != 0 && array.Shape<1>() != n_outputs)) {
+    LOG(FATAL) << "Mismatched size between the " << name << " and the training data. Expected ("
+               << n_rows << ", " << n_outputs << ") for the rows and the targets or classes, got ("
+               << array.Shape<0>() << ", " << array.Shape<1>() << ").";
+  }
+  return array;
+}
+}  // namespace
+}  // namespace xgboost
+
+using namespace xgboost;  // NOLINT
+
+XGB_DLL int XGBoosterUpdateWithObjective(BoosterHandle handle, DMatrixHandle dtrain, int iter,
+                                         XGBCallbackObjective* objective, void* data,
+                                         int unchanged) {
+  API_BEGIN();
+  CHECK_HANDLE();
+  xgboost_CHECK_C_ARG_PTR(objective);
+  auto* learner = static_cast<Learner*>(handle);
+  auto train = CastDMatrixHandle(dtrain);
+
+  auto evaluate = [&](HostDeviceVector<float> const& margins, step::Evaluation* out) {
+    std::size_t n_rows = train->Info().num_row_;
+    std::size_t n_outputs = learner->Groups();
+    char const* grad = nullptr;
+    char const* hess = nullptr;
+    double const* loss = nullptr;
+    if (objective(data, margins.ConstHostPointer(), n_rows, n_outputs, &grad, &hess, &loss) != 0) {
+      LOG(FATAL) << "The custom objective failed.";
+    }
+    auto i_grad = ReadAnswer("gradient", grad, n_rows, n_outputs);
+    auto i_hess = ReadAnswer("Hessian", hess, n_rows, n_outputs);
+    CopyGradientFromArrays(learner->Ctx(), i_grad, i_hess, &out->gpair);
+    out->gpair.Reshape(n_rows, n_outputs);
+    if (!loss) {
+      out->row_losses.reset();
+      return;
+    }
+    if (!out->row_losses) {
+      out->row_losses.emplace();
+    }
+    out->row_losses->assign(loss, loss + n_rows);
+  };
+  step::CustomObjective custom{evaluate, unchanged != 0};
+  learner->UpdateOneIter(iter, train, &custom);
+  API_END();
+}
+
+XGB_DLL int XGBoosterRecordSteps(BoosterHandle handle, int enable) {
+  API_BEGIN();
+  CHECK_HANDLE();
+  static_cast<Learner*>(handle)->GetStepControl().SetRecording(enable != 0);
+  API_END();
+}
+
+XGB_DLL int XGBoosterTakeSteps(BoosterHandle handle, xgboost::bst_ulong* out_n_rounds,
+                               double const** out_steps) {
+  API_BEGIN();
+  CHECK_HANDLE();
+  xgboost_CHECK_C_ARG_PTR(out_n_rounds);
+  xgboost_CHECK_C_ARG_PTR(out_steps);
+  static_assert(sizeof(step::Record) == 6 * sizeof(double));
+  static thread_local std::vector<step::Record> records;
+  records = static_cast<Learner*>(handle)->GetStepControl().TakeRecords();
+  *out_n_rounds = records.size();
+  *out_steps = reinterpret_cast<double const*>(records.data());
+  API_END();
+}

@@ -1,0 +1,39 @@
+/**
+ * Copyright 2027, XGBoost Contributors
+ * \file loss_point.h
+ * \brief Where a loss is evaluated.
+ */
+#ifndef XGBOOST_OBJECTIVE_LOSS_POINT_H_
+#define XGBOOST_OBJECTIVE_LOSS_POINT_H_
+
+#include <cstddef>  // for size_t
+
+#include "../common/simd_math.h"  // for XGBOOST_SIMD_INLINE
+
+namespace xgboost::obj {
+/**
+ * @brief The margins `start + scale * direction`, formed in double precision as they are read.
+ *
+ * Both arrays are row-major on the host, with `n_outputs` columns.
+ */
+struct LossPoint {
+  float const* start;
+  std::size_t n_rows;
+  std::size_t n_outputs;
+  /** @brief Null for the start itself. */
+  float const* direction{nullptr};
+  double scale{0.0};
+  /** @brief If given, only these `n_rows` rows are evaluated. */
+  std::size_t const* rows{nullptr};
+
+  [[nodiscard]] XGBOOST_SIMD_INLINE std::size_t Row(std::size_t i) const {
+    return rows ? rows[i] : i;
+  }
+  /** @param element A position in the arrays. */
+  [[nodiscard]] XGBOOST_SIMD_INLINE double Margin(std::size_t element) const {
+    return direction ? start[element] + scale * direction[element] : start[element];
+  }
+};
+}  // namespace xgboost::obj
+
+#endif  // XGBOOST_OBJECTIVE_LOSS_POINT_H_

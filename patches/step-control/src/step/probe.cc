@@ -1,0 +1,163 @@
+/**
+ * Copyright 2027, XGBoost Contributors
+ * \file probe.cc
+ * \brief Measures the objective along a round.
+ */
+#include "probe.h"
+
+#include <algorithm>  // for count
+#include <cmath>      // for isfinite
+#include <numeric>    // for iota
+
+#include "../common/simd_blocks.h"      // for ThreadsFor
+#include "../common/threading_utils.h"  // for ParallelForBlock
+#include "../tree/sample_position.h"    // for SamplePosition
+#include "global_sum.h"                 // for GlobalSum
+
+namespace xgboost::step {
+Probe::Probe(Problem const& problem, Round const& round, bool by_leaf, ProbeBuffers* buffers)
+    : problem_{problem}, buffers_{buffers}, start_{problem.PointAt(round.Before())} {
+  round.Direction(&buffers->direction);
+  direction_ = buffers->direction.ConstHostPointer();
+  if (by_leaf) {
+    n_parts_ = round.FirstNode(round.NumGroups());
+    for (std::size_t k = 0; k < start_.n_outputs; ++k) {
+      auto group = round.NumGroups() == 1 ? 0 : k;
+      leaves_.emplace_back(round.Positions(group).data(), round.FirstNode(group));
+    }
+  }
+}
+
+inline std::size_t Probe::Part(std::size_t row, std::size_t output) const {
+  if (n_parts_ == 1) {
+    return 0;
+  }
+  return leaves_[output].second + tree::SamplePosition::Decode(leaves_[output].first[row]);
+}
+
+template <typename Term>
+PerPart Probe::Sum(obj::LossPoint const& point, std::size_t n_terms, Term term) const {
+  auto n_threads = common::simd::ThreadsFor(problem_.Ctx(), point.n_rows * n_terms);
+  std::vector<PerPart> partials(n_threads);
+  common::ParallelForBlock(
+      point.n_rows, n_threads, common::WithWorker([&](auto block, common::Worker worker) {
+        PerPart sums(n_parts_);
+        for (std::size_t k = 0; k < n_terms; ++k) {
+          if (n_parts_ == 1) {  // A sum in a register is twice as fast as one in memory.
+            double sum = 0;
+            for (auto i = block.begin(); i < block.end(); ++i) {
+              sum += term(i, k);
+            }
+            sums.front() += sum;
+          } else {
+            for (auto i = block.begin(); i < block.end(); ++i) {
+              sums[this->Part(point.Row(i), k)] += term(i, k);
+            }
+          }
+        }
+        auto& partial = partials[worker.Id()];
+        partial.resize(n_parts_);
+        std::transform(sums.cbegin(), sums.cend(), partial.cbegin(), partial.begin(), std::plus{});
+      }));
+  PerPart totals(n_parts_);
+  for (auto const& partial : partials) {
+    std::transform(partial.cbegin(), partial.cend(), totals.cbegin(), totals.begin(), std::plus{});
+  }
+  return GlobalSum(problem_.Ctx(), std::move(totals));
+}
+
+PerPart Probe::Slopes(linalg::Matrix<GradientPair> const& gpair) const {
+  auto const* pairs = gpair.Data()->ConstHostPointer();
+  auto const* direction = direction_;
+  auto n_outputs = start_.n_outputs;
+  return this->Sum(start_, n_outputs, [=](std::size_t row, std::size_t k) {
+    auto i = row * n_outputs + k;
+    return static_cast<double>(pairs[i].GetGrad()) * direction[i];
+  });
+}
+
+PerPart Probe::Losses(obj::Loss const& loss, obj::LossPoint const& point) {
+  auto const* ctx = problem_.Ctx();
+  if (n_parts_ == 1) {
+    return {GlobalSum(ctx, loss.Evaluate(ctx, problem_.Info(), point, nullptr))};
+  }
+  auto n_terms = loss.Traits().terms == obj::LossTerms::kElements ? point.n_outputs : 1;
+  buffers_->terms.resize(start_.n_rows * n_terms);
+  auto* terms = buffers_->terms.data();
+  loss.Evaluate(ctx, problem_.Info(), point, terms);
+  return this->Sum(point, n_terms, [=](auto i, auto k) { return terms[i * n_terms + k]; });
+}
+
+PerPart Probe::RowLosses(Evaluation const& at) const {
+  auto const* losses = at.row_losses.value().data();
+  return this->Sum(start_, 1, [=](std::size_t row, std::size_t) { return losses[row]; });
+}
+
+PerPart Probe::LossesAtStart(obj::Loss const* loss, Evaluation const& start) {
+  narrowed_ = false;
+  return loss ? this->Losses(*loss, start_) : this->RowLosses(start);
+}
+
+PerPart Probe::LossesAt(obj::Loss const* loss, PerPart const& factors,
+                        std::vector<bool> const& open) {
+  if (!loss) {
+    return this->RowLosses(this->CallAt(factors));
+  }
+  auto point = start_;
+  if (n_parts_ == 1) {
+    point.direction = direction_;
+    point.scale = factors.front();
+    return this->Losses(*loss, point);
+  }
+
+  // Most leaves settle early, so later trials visit only the rows that still matter.
+  auto& rows = buffers_->rows;
+  if (!narrowed_) {
+    rows.resize(start_.n_rows);
+    std::iota(rows.begin(), rows.end(), 0);
+    narrowed_ = true;
+  }
+  buffers_->scaled.Resize(start_.n_rows * start_.n_outputs);
+  auto* scaled = buffers_->scaled.HostPointer();
+  std::vector<char> is_open(open.cbegin(), open.cend());
+  std::size_t n_kept = 0;
+  for (auto row : rows) {
+    char keep = 0;
+    for (std::size_t k = 0, i = row * start_.n_outputs; k < start_.n_outputs; ++k, ++i) {
+      auto part = this->Part(row, k);
+      scaled[i] = static_cast<float>(factors[part] * direction_[i]);
+      keep |= is_open[part];
+    }
+    rows[n_kept] = row;
+    n_kept += keep;
+  }
+  rows.resize(n_kept);
+  point.direction = scaled;
+  point.scale = 1.0;
+  point.rows = n_kept == start_.n_rows ? nullptr : rows.data();
+  point.n_rows = n_kept;
+  return this->Losses(*loss, point);
+}
+
+Evaluation const& Probe::CallAt(PerPart const& factors) {
+  buffers_->scaled.Resize(start_.n_rows * start_.n_outputs);
+  auto* margins = buffers_->scaled.HostPointer();
+  common::ParallelFor(start_.n_rows, problem_.Ctx()->Threads(), [&](std::size_t row) {
+    for (std::size_t k = 0, i = row * start_.n_outputs; k < start_.n_outputs; ++k, ++i) {
+      margins[i] =
+          start_.start[i] + static_cast<float>(factors[this->Part(row, k)] * direction_[i]);
+    }
+  });
+  buffers_->trial.Clear();
+  problem_.NeedGradient(buffers_->scaled, true, &buffers_->trial);
+  return buffers_->trial;
+}
+
+PerPart Probe::SlopesAt(PerPart const& factors) {
+  auto slopes = this->Slopes(this->CallAt(factors).gpair);
+  for (auto& slope : slopes) {
+    slope = std::isfinite(slope) ? slope : common::simd::kInf;
+  }
+  return slopes;
+}
+}  // namespace xgboost::step

@@ -1,0 +1,107 @@
+/**
+ * Copyright 2027, XGBoost Contributors
+ * \file problem.cc
+ * \brief What a round minimises.
+ */
+#include "problem.h"
+
+#include <algorithm>  // for find_if_not
+#include <cmath>      // for isfinite
+#include <numeric>    // for accumulate, reduce
+#include <utility>    // for move
+
+#include "../common/numeric.h"          // for TransformReduce
+#include "../common/optional_weight.h"  // for SumOptionalWeights
+#include "../common/simd_blocks.h"      // for ThreadsFor
+#include "global_sum.h"                 // for GlobalSum
+#include "xgboost/logging.h"            // for LOG
+
+namespace xgboost::step {
+namespace {
+bool IsFinite(GradientPair const& pair) {
+  return std::isfinite(pair.GetGrad()) && std::isfinite(pair.GetHess());
+}
+}  // namespace
+
+Problem::Problem(ObjFunction* builtin, CustomObjective const* custom,
+                 std::shared_ptr<DMatrix> train, std::int32_t iter, std::size_t n_outputs)
+    : builtin_{builtin},
+      custom_{custom},
+      train_{std::move(train)},
+      iter_{iter},
+      n_outputs_{n_outputs},
+      loss_{custom ? nullptr : builtin->GetLoss()} {}
+
+obj::LossTraits Problem::Traits() const {
+  if (loss_) {
+    return loss_->Traits();
+  }
+  obj::LossTraits traits;
+  traits.terms = obj::LossTerms::kRows;  // The guard checks this on the total.
+  traits.convex = false;
+  traits.can_stall = true;
+  return traits;
+}
+
+void Problem::NeedGradient(HostDeviceVector<float> const& margins, bool ahead,
+                           Evaluation* at) const {
+  if (at->has_gradient) {
+    return;
+  }
+  if (!custom_) {
+    at->gpair.Reshape(this->Info().num_row_, n_outputs_);
+    builtin_->GetGradient(margins, this->Info(), iter_ + ahead, &at->gpair);
+    at->has_gradient = true;
+    return;
+  }
+
+  custom_->evaluate(margins, at);
+  auto const* pairs = at->gpair.Data()->ConstHostPointer();
+  auto size = at->gpair.Size();
+  auto n_bad = common::TransformReduce(
+      size, common::simd::ThreadsFor(this->Ctx(), size), 0,
+      [&](std::size_t i) { return !IsFinite(pairs[i]); }, std::bit_or<int>{});
+  auto loss = at->row_losses ? std::reduce(at->row_losses->cbegin(), at->row_losses->cend()) : 0.0;
+  auto sums = GlobalSum(this->Ctx(), {static_cast<double>(n_bad), loss});
+  at->finite = sums[0] == 0 && std::isfinite(sums[1]);
+  at->loss = at->row_losses ? std::optional{sums[1]} : std::nullopt;
+  at->has_gradient = true;
+}
+
+std::optional<double> Problem::NeedLoss(HostDeviceVector<float> const& margins,
+                                        Evaluation* at) const {
+  if (custom_) {
+    this->NeedGradient(margins, true, at);
+  } else if (loss_ && !at->loss) {
+    at->loss = GlobalSum(
+        this->Ctx(), loss_->Evaluate(this->Ctx(), this->Info(), this->PointAt(margins), nullptr));
+  }
+  return at->loss;
+}
+
+void Problem::CheckFinite(Evaluation const& at) const {
+  if (at.finite) {
+    return;
+  }
+  auto const& pairs = at.gpair.Data()->ConstHostVector();
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    auto row = i / n_outputs_;
+    if (!IsFinite(pairs[i])) {
+      LOG(FATAL) << "The custom objective returned a gradient of " << pairs[i].GetGrad()
+                 << " and a Hessian of " << pairs[i].GetHess() << " at row " << row
+                 << ". Both must be finite, and fit in a float.";
+    }
+    if (at.row_losses && !std::isfinite(at.row_losses->at(row))) {
+      LOG(FATAL) << "The custom objective returned a loss of " << at.row_losses->at(row)
+                 << " at row " << row << ". It must be finite.";
+    }
+  }
+  LOG(FATAL) << "The custom objective returned a value that is not finite, on another worker.";
+}
+
+double Problem::SumOfWeights() const {
+  auto cpu = this->Ctx()->MakeCPU();
+  common::OptionalWeights weights{this->Info().weights_.ConstHostSpan()};
+  return GlobalSum(&cpu, common::SumOptionalWeights(&cpu, weights, this->Info().num_row_));
+}
+}  // namespace xgboost::step

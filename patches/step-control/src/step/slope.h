@@ -1,0 +1,53 @@
+/**
+ * Copyright 2027, XGBoost Contributors
+ * \file slope.h
+ * \brief The slope of the loss along a round, <g, after - before>, on the device of the round.
+ */
+#ifndef XGBOOST_STEP_SLOPE_H_
+#define XGBOOST_STEP_SLOPE_H_
+
+#include <cmath>    // for abs
+#include <cstddef>  // for size_t
+
+#include "../common/optional_weight.h"   // for OptionalWeights
+#include "../common/simd_math.h"         // for kInf
+#include "xgboost/base.h"                // for GradientPair
+#include "xgboost/context.h"             // for Context
+#include "xgboost/data.h"                // for MetaInfo
+#include "xgboost/host_device_vector.h"  // for HostDeviceVector
+#include "xgboost/linalg.h"              // for Matrix
+
+namespace xgboost::step {
+/** @brief One element's share of the slope. The pointers are on the device that runs it. */
+struct SlopeTerm {
+  GradientPair const* gpair;
+  float const* before;
+  float const* after;
+  common::OptionalWeights weights;
+  std::size_t n_outputs;
+  float exact_gradient_limit;
+
+  XGBOOST_DEVICE float operator()(std::size_t i) const {
+    auto grad = gpair[i].GetGrad();
+    // Infinite margins stay where they are.
+    auto term = grad * (after[i] == before[i] ? 0.0f : after[i] - before[i]);
+    // A clipped gradient says that the loss is rising, but not how fast.
+    auto unknown = exact_gradient_limit != common::simd::kInf && term > 0 &&
+                   std::abs(grad) >= exact_gradient_limit * weights[i / n_outputs];
+    return unknown ? common::simd::kInf : term;
+  }
+};
+
+struct SlopeKernel {
+  using Signature = double(Context const*, SlopeTerm const&, std::size_t);
+};
+
+/** @brief The slope over all workers, or more if the gradient reaches `exact_gradient_limit`. */
+[[nodiscard]] double Slope(Context const* ctx, MetaInfo const& info,
+                           linalg::Matrix<GradientPair> const& gpair,
+                           HostDeviceVector<float> const& before,
+                           HostDeviceVector<float> const& after,
+                           float exact_gradient_limit = common::simd::kInf);
+}  // namespace xgboost::step
+
+#endif  // XGBOOST_STEP_SLOPE_H_
