@@ -78,18 +78,19 @@ def _time_modes(name: str, params: dict[str, Any], data: xgboost.DMatrix, rounds
     params = {"eta": 0.1, "max_depth": 6, "nthread": 2, **params}
     objective = _log_loss(with_loss="with loss" in name) if "custom" in name else None
     modes = [mode for mode in _MODES if name != "custom log loss" or "ada" not in mode]
-    models = {mode: xgboost.Booster(params | _MODES[mode], [data]) for mode in modes}
-    for model in models.values():  # The first round also sketches and bins the data.
-        model.update(data, 0, objective)
-
-    # The modes take turns in random order, so that they all see the same machine.
-    seconds = dict.fromkeys(modes, 0.0)
+    # The modes take turns in random order, so that they all see the same machine. A round does
+    # the same work each time, so the fastest of three is the least disturbed.
+    times = {mode: np.empty((3, rounds + 1)) for mode in modes}
     rng = np.random.default_rng(0)
-    for iteration in range(1, rounds + 1):
-        for mode in rng.permutation(modes):
-            start = time.perf_counter()
-            models[mode].update(data, iteration, objective)
-            seconds[mode] += time.perf_counter() - start
+    for repeat in range(3):
+        models = {mode: xgboost.Booster(params | _MODES[mode], [data]) for mode in modes}
+        for iteration in range(rounds + 1):
+            for mode in rng.permutation(modes):
+                start = time.perf_counter()
+                models[mode].update(data, iteration, objective)
+                times[mode][repeat, iteration] = time.perf_counter() - start
+    # The first round also sketches and bins the data.
+    seconds = {mode: times[mode].min(axis=0)[1:].sum() for mode in modes}
 
     log = StepLog()
     xgboost.train(params, data, rounds + 1, obj=objective, callbacks=[log])
@@ -107,7 +108,7 @@ def run_costs(data: Path | None, *, quick: bool) -> Iterator[tuple[str, ...]]:
         tasks.append(("fremtpl2_freq", load(data, "fremtpl2_freq"), _CASES[:5]))
     for title, task, cases in tasks:
         for name, kind, params in cases:
-            yield name, title, *_time_modes(name, params, _matrix(task, kind), 2 if quick else 100)
+            yield name, title, *_time_modes(name, params, _matrix(task, kind), 2 if quick else 50)
 
 
 def run_fits(data: Path) -> Iterator[tuple[str, ...]]:

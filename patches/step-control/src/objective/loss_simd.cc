@@ -7,7 +7,8 @@
 
 #include <type_traits>  // for is_base_of_v
 
-#include "../common/simd_batch.h"  // for WideBatch
+#include "../common/simd_batch.h"      // for WideBatch
+#include "../common/simd_wide_math.h"  // for faster Exp and Log
 #include "loss_functions.h"
 
 namespace xgboost::obj::loss {

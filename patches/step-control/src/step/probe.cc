@@ -8,6 +8,7 @@
 #include <algorithm>  // for count
 #include <cmath>      // for isfinite
 #include <numeric>    // for iota
+#include <utility>    // for exchange, move
 
 #include "../common/simd_blocks.h"      // for ThreadsFor
 #include "../common/threading_utils.h"  // for ParallelForBlock
@@ -66,6 +67,24 @@ PerPart Probe::Sum(obj::LossPoint const& point, std::size_t n_terms, Term term) 
   return GlobalSum(problem_.Ctx(), std::move(totals));
 }
 
+template <typename Finish>
+float const* Probe::Scaled(obj::LossPoint const& point, PerPart const& factors, Finish finish) {
+  auto n_outputs = start_.n_outputs;
+  buffers_->scaled.Resize(start_.n_rows * n_outputs);
+  auto* out = buffers_->scaled.HostPointer();
+  auto n_threads = common::simd::ThreadsFor(problem_.Ctx(), point.n_rows * n_outputs);
+  common::ParallelForBlock(point.n_rows, n_threads, [&](auto block) {
+    for (std::size_t k = 0; k < n_outputs; ++k) {
+      for (auto j = block.begin(); j < block.end(); ++j) {
+        auto row = point.Row(j);
+        auto i = row * n_outputs + k;
+        out[i] = finish(i, static_cast<float>(factors[this->Part(row, k)] * direction_[i]));
+      }
+    }
+  });
+  return out;
+}
+
 PerPart Probe::Slopes(linalg::Matrix<GradientPair> const& gpair) const {
   auto const* pairs = gpair.Data()->ConstHostPointer();
   auto const* direction = direction_;
@@ -94,7 +113,6 @@ PerPart Probe::RowLosses(Evaluation const& at) const {
 }
 
 PerPart Probe::LossesAtStart(obj::Loss const* loss, Evaluation const& start) {
-  narrowed_ = false;
   return loss ? this->Losses(*loss, start_) : this->RowLosses(start);
 }
 
@@ -110,44 +128,43 @@ PerPart Probe::LossesAt(obj::Loss const* loss, PerPart const& factors,
     return this->Losses(*loss, point);
   }
 
-  // Most leaves settle early, so later trials visit only the rows that still matter.
+  this->Narrow(open);
+  point.rows = narrowed_ ? buffers_->rows.data() : nullptr;
+  point.n_rows = narrowed_ ? buffers_->rows.size() : start_.n_rows;
+  point.direction = this->Scaled(point, factors, [](std::size_t, float step) { return step; });
+  point.scale = 1.0;
+  return this->Losses(*loss, point);
+}
+
+void Probe::Narrow(std::vector<bool> const& open) {
+  // Most leaves settle early, and later trials need only the rows of the others. Weeding out the
+  // rest is itself a pass, so it waits until a third of the leaves have gone.
+  std::size_t n_open = std::count(open.cbegin(), open.cend(), true);
+  n_covered_ = std::max(n_covered_, n_open);
+  if (3 * n_open > 2 * n_covered_) {
+    return;
+  }
+  n_covered_ = n_open;
   auto& rows = buffers_->rows;
-  if (!narrowed_) {
+  if (!std::exchange(narrowed_, true)) {
     rows.resize(start_.n_rows);
     std::iota(rows.begin(), rows.end(), 0);
-    narrowed_ = true;
   }
-  buffers_->scaled.Resize(start_.n_rows * start_.n_outputs);
-  auto* scaled = buffers_->scaled.HostPointer();
   std::vector<char> is_open(open.cbegin(), open.cend());
   std::size_t n_kept = 0;
   for (auto row : rows) {
     char keep = 0;
-    for (std::size_t k = 0, i = row * start_.n_outputs; k < start_.n_outputs; ++k, ++i) {
-      auto part = this->Part(row, k);
-      scaled[i] = static_cast<float>(factors[part] * direction_[i]);
-      keep |= is_open[part];
+    for (std::size_t k = 0; k < start_.n_outputs; ++k) {
+      keep |= is_open[this->Part(row, k)];
     }
     rows[n_kept] = row;
     n_kept += keep;
   }
   rows.resize(n_kept);
-  point.direction = scaled;
-  point.scale = 1.0;
-  point.rows = n_kept == start_.n_rows ? nullptr : rows.data();
-  point.n_rows = n_kept;
-  return this->Losses(*loss, point);
 }
 
 Evaluation const& Probe::CallAt(PerPart const& factors) {
-  buffers_->scaled.Resize(start_.n_rows * start_.n_outputs);
-  auto* margins = buffers_->scaled.HostPointer();
-  common::ParallelFor(start_.n_rows, problem_.Ctx()->Threads(), [&](std::size_t row) {
-    for (std::size_t k = 0, i = row * start_.n_outputs; k < start_.n_outputs; ++k, ++i) {
-      margins[i] =
-          start_.start[i] + static_cast<float>(factors[this->Part(row, k)] * direction_[i]);
-    }
-  });
+  this->Scaled(start_, factors, [&](std::size_t i, float step) { return start_.start[i] + step; });
   buffers_->trial.Clear();
   problem_.NeedGradient(buffers_->scaled, true, &buffers_->trial);
   return buffers_->trial;

@@ -39,7 +39,7 @@ class Probe {
   [[nodiscard]] PerPart Slopes(linalg::Matrix<GradientPair> const& gpair) const;
   /** @brief The loss before the round. `loss` is null for a custom objective, as below. */
   [[nodiscard]] PerPart LossesAtStart(obj::Loss const* loss, Evaluation const& start);
-  /** @brief The losses of the open parts. After `LossesAtStart`, parts only ever close. */
+  /** @brief The losses of the open parts. A part that has closed must stay closed. */
   [[nodiscard]] PerPart LossesAt(obj::Loss const* loss, PerPart const& factors,
                                  std::vector<bool> const& open);
   /** @brief The slopes of a custom objective, which are infinite where it is not finite. */
@@ -52,6 +52,10 @@ class Probe {
   [[nodiscard]] PerPart Sum(obj::LossPoint const& point, std::size_t n_terms, Term term) const;
   [[nodiscard]] PerPart Losses(obj::Loss const& loss, obj::LossPoint const& point);
   [[nodiscard]] PerPart RowLosses(Evaluation const& at) const;
+  /** @brief For the point's rows, write `finish(element, scaled step)` to the scaled buffer. */
+  template <typename Finish>
+  float const* Scaled(obj::LossPoint const& point, PerPart const& factors, Finish finish);
+  void Narrow(std::vector<bool> const& open);
   Evaluation const& CallAt(PerPart const& factors);
 
   Problem const& problem_;
@@ -61,7 +65,9 @@ class Probe {
   /** @brief For each output, each row's leaf and the number of the tree's first node. */
   std::vector<std::pair<bst_node_t const*, std::size_t>> leaves_;
   std::size_t n_parts_{1};
+  /** @brief Whether trials visit only the buffered rows, and how many parts those cover. */
   bool narrowed_{false};
+  std::size_t n_covered_{0};
 };
 }  // namespace xgboost::step
 

@@ -19,9 +19,6 @@ Round::Round(Context const* ctx, GrownTrees const& grown, HostDeviceVector<float
   for (auto const& group : *grown_.trees) {
     first_node_.push_back(first_node_.back() + group.front()->NumNodes());
   }
-  if (!grown_.applied) {
-    this->Apply();
-  }
 }
 
 void Round::AddTrees(HostDeviceVector<float>* margins) const {
@@ -45,11 +42,18 @@ void Round::AddTrees(HostDeviceVector<float>* margins) const {
   }
 }
 
-void Round::Apply() {
-  grown_.margins->SetDevice(ctx_->Device());
-  grown_.margins->Resize(before_.Size());
-  grown_.margins->Copy(before_);
-  this->AddTrees(grown_.margins);
+HostDeviceVector<float> const& Round::After() {
+  if (!applied_) {
+    if (!grown_.current) {
+      grown_.margins->SetDevice(ctx_->Device());
+      grown_.margins->Resize(before_.Size());
+      grown_.margins->Copy(before_);
+    }
+    this->AddTrees(grown_.margins);
+    grown_.current = false;
+    applied_ = true;
+  }
+  return *grown_.margins;
 }
 
 void Round::Direction(HostDeviceVector<float>* out) const {
@@ -103,24 +107,16 @@ bool Round::HasSplit() const {
 }
 
 void Round::Transform(std::function<float(std::size_t, float)> const& fn) {
-  bool changed = false;
-  auto transform = [&](std::size_t node, float value) {
-    auto result = fn(node, value);
-    changed = changed || result != value;
-    return result;
-  };
+  applied_ = false;
   this->ForEachLeaf([&](RegTree* tree, bst_node_t nidx, std::size_t node) {
     if (!tree->IsMultiTarget()) {
       auto& leaf = (*tree)[nidx];
-      return leaf.SetLeaf(transform(node, leaf.LeafValue()), leaf.RightChild());
+      return leaf.SetLeaf(fn(node, leaf.LeafValue()), leaf.RightChild());
     }
     for (auto& value : tree->GetMultiTargetTree()->MutableLeafValue(nidx)) {
-      value = transform(node, value);
+      value = fn(node, value);
     }
   });
-  if (changed) {
-    this->Apply();
-  }
 }
 
 void Round::Scale(PerPart const& factors) {

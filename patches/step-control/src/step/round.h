@@ -22,13 +22,12 @@ struct GrownTrees {
   std::vector<std::vector<std::unique_ptr<RegTree>>>* trees;
   /** @brief The leaf of each row, encoded by `tree::SamplePosition`. */
   std::vector<std::vector<HostDeviceVector<bst_node_t>>> const* positions;
-  /** @brief The booster's cached margins, which it keeps in whatever state they are left. */
+  /** @brief The booster's cached margins, which `Round::After` brings up to date. */
   HostDeviceVector<float>* margins;
-  /** @brief Whether those include the trees as grown. */
-  bool applied;
+  /** @brief Whether those are the margins from before the round. */
+  bool current;
 };
 
-/** @brief Keeps the margins in step with the leaves. */
 class Round {
  public:
   Round(Context const* ctx, GrownTrees const& grown, HostDeviceVector<float> const& before,
@@ -37,7 +36,7 @@ class Round {
   /** @brief The margins without these trees. */
   [[nodiscard]] HostDeviceVector<float> const& Before() const { return before_; }
   /** @brief The margins with these trees, exactly as a prediction would give them. */
-  [[nodiscard]] HostDeviceVector<float> const& After() const { return *grown_.margins; }
+  HostDeviceVector<float> const& After();
   /** @brief Write the sum of the trees for each row and output. */
   void Direction(HostDeviceVector<float>* out) const;
 
@@ -58,7 +57,6 @@ class Round {
 
  private:
   void AddTrees(HostDeviceVector<float>* margins) const;
-  void Apply();
   /** @brief Call `fn(tree, node id, node number)` for each leaf. */
   template <typename Fn>
   void ForEachLeaf(Fn fn) const;
@@ -68,6 +66,7 @@ class Round {
   HostDeviceVector<float> const& before_;
   std::size_t n_outputs_;
   std::vector<std::size_t> first_node_{0};
+  bool applied_{false};
 };
 }  // namespace xgboost::step
 

@@ -8,6 +8,7 @@
 #include <dmlc/registry.h>
 
 #include <algorithm>  // for min
+#include <numeric>    // for accumulate
 
 #include "../common/kernel.h"       // for DispatchKernel
 #include "../common/numeric.h"      // for TransformReduce
@@ -20,21 +21,36 @@ DMLC_REGISTRY_LINK_TAG(step_slope_cuda);
 #endif
 
 namespace {
-double SlopeCpu(Context const* ctx, SlopeTerm const& shared_term, std::size_t size) {
+/** @brief Sums short runs in lanes of floats, which compilers turn into vector code. */
+template <typename Term>
+double SumBlock(std::size_t i, std::size_t end, Term term) {
+  constexpr std::size_t kLanes = 8;
+  constexpr std::size_t kRun = 8 * kLanes;
+  double sum = 0;
+  for (; i + kRun <= end; i += kRun) {
+    float terms[kRun];
+    for (std::size_t j = 0; j < kRun; ++j) {
+      terms[j] = term(i + j);
+    }
+    for (std::size_t j = kLanes; j < kRun; ++j) {
+      terms[j % kLanes] += terms[j];
+    }
+    sum += std::accumulate(terms, terms + kLanes, 0.0);
+  }
+  for (; i < end; ++i) {
+    sum += term(i);
+  }
+  return sum;
+}
+
+double SlopeCpu(Context const* ctx, SlopeTerm const& term, std::size_t size) {
   using common::simd::kBlockSize;
   auto sum_block = [&](std::size_t block) {
-    auto const term = shared_term;
-    auto i = block * kBlockSize;
-    auto end = std::min(i + kBlockSize, size);
-    // Four at a time, so that the additions do not wait for each other.
-    double sum = 0;
-    for (; i + 4 <= end; i += 4) {
-      sum += (term(i) + term(i + 1)) + (term(i + 2) + term(i + 3));
-    }
-    for (; i < end; ++i) {
-      sum += term(i);
-    }
-    return sum;
+    auto begin = block * kBlockSize;
+    auto end = std::min(begin + kBlockSize, size);
+    return term.exact_gradient_limit == common::simd::kInf
+               ? SumBlock(begin, end, [term](std::size_t i) { return term.Plain(i); })
+               : SumBlock(begin, end, term);
   };
   return common::TransformReduce<1>(common::DivRoundUp(size, kBlockSize),
                                     common::simd::ThreadsFor(ctx, size), 0.0, sum_block);

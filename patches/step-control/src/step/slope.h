@@ -27,14 +27,18 @@ struct SlopeTerm {
   std::size_t n_outputs;
   float exact_gradient_limit;
 
+  [[nodiscard]] XGBOOST_DEVICE float Plain(std::size_t i) const {
+    auto step = after[i] - before[i];
+    // An infinite margin stays where it is, and leaves a NaN here.
+    return gpair[i].GetGrad() * (after[i] == before[i] ? 0.0f : step);
+  }
+
   XGBOOST_DEVICE float operator()(std::size_t i) const {
-    auto grad = gpair[i].GetGrad();
-    // Infinite margins stay where they are.
-    auto term = grad * (after[i] == before[i] ? 0.0f : after[i] - before[i]);
+    auto term = this->Plain(i);
     // A clipped gradient says that the loss is rising, but not how fast.
-    auto unknown = exact_gradient_limit != common::simd::kInf && term > 0 &&
-                   std::abs(grad) >= exact_gradient_limit * weights[i / n_outputs];
-    return unknown ? common::simd::kInf : term;
+    auto clipped = std::abs(gpair[i].GetGrad()) >=
+                   exact_gradient_limit * weights[n_outputs == 1 ? i : i / n_outputs];
+    return clipped && term > 0 ? common::simd::kInf : term;
   }
 };
 

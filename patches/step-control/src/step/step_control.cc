@@ -241,7 +241,7 @@ void StepControl::Boost(Problem const& problem, HostDeviceVector<float> const& m
   trees->BoostRound(problem.Data(), gradient, [&](GrownTrees const& grown) {
     if (!HasPositions(grown, problem.Info().num_row_)) {
       this->RefuseIfRequested("an updater that does not report the leaf of each row");
-      return;
+      return false;
     }
     if (!keep_copy) {
       std::swap(start_.gpair, gradient->gpair);
@@ -260,6 +260,8 @@ void StepControl::Boost(Problem const& problem, HostDeviceVector<float> const& m
     if (!keep_copy) {
       std::swap(start_.gpair, gradient->gpair);
     }
+    round.After();
+    return true;
   });
 
   state_ = state;

@@ -254,6 +254,37 @@ TEST_P(LossBattery, AWildStepIsNeverADescent) {
   });
 }
 
+TEST_P(LossBattery, VectorCodeAgreesWithScalarCodeOverTheWholeRange) {
+  // With a zero label the Poisson loss is exp(margin), and with a zero margin the squared log1p
+  // loss is log(1 + label)^2 / 2.
+  Floats values;
+  SweepFloats(9973, [&](Floats const& chunk) {
+    std::copy_if(chunk.cbegin(), chunk.cend(), std::back_inserter(values),
+                 [](float value) { return std::isfinite(value); });
+  });
+  auto n = values.size();
+  MetaInfo info;
+  info.labels.Reshape(n, 1);
+  std::vector<double> terms(n);
+  loss::PowerVariance(1, Curvature::kBounded)
+      ->Evaluate(&ctx_, info, {values.data(), n, 1}, terms.data());
+  for (std::size_t i = 0; i < n; ++i) {
+    auto exact = std::exp(double{values[i]});
+    ASSERT_TRUE(values[i] > 709 ? terms[i] > 1e307
+                                : std::abs(terms[i] - exact) <= 1e-14 * exact + 1e-307)
+        << values[i];
+  }
+
+  auto& labels = info.labels.Data()->HostVector();
+  std::transform(values.cbegin(), values.cend(), labels.begin(),
+                 [](float value) { return value > -1 ? value : 0; });
+  loss::SquaredLog1p()->Evaluate(&ctx_, info, {Floats(n).data(), n, 1}, terms.data());
+  for (std::size_t i = 0; i < n; ++i) {
+    auto exact = std::abs(std::log(1.0 + labels[i]));
+    ASSERT_NEAR(std::sqrt(2 * terms[i]), exact, 1e-14 * exact) << labels[i];
+  }
+}
+
 TEST(AftRowLoss, KeepsGrowingFarIntoEitherTail) {
   using namespace loss;  // NOLINT
   // With the time 1, z is minus the margin.
