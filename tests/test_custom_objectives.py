@@ -168,6 +168,24 @@ def test_a_different_function_is_asked_afresh():
     assert pickle.loads(pickle.dumps(guarded)).get_dump() == plain.get_dump()
 
 
+def test_a_callback_may_change_the_objective_between_rounds():
+    objective = Objective.of_residual(losses.squared, LABEL, 2)
+
+    class Anneal(xgboost.callback.TrainingCallback):
+        def before_iteration(self, model, epoch, evals_log):
+            objective.label = LABEL + epoch
+
+    guarded = objective.train({}, 5, callbacks=[Anneal()])
+    assert objective.calls == 10
+    plain = objective.train({"step_control": "none"}, 5, callbacks=[Anneal()])
+    assert guarded.get_dump() == plain.get_dump()
+
+    objective.calls = 0
+    schedule = xgboost.callback.LearningRateScheduler(lambda epoch: 0.3 / (1 + epoch))
+    objective.train({}, 5, callbacks=[schedule, StepLog()])
+    assert objective.calls == 6
+
+
 @pytest.mark.parametrize("mode", ["guard", "none", "aicn"])
 @pytest.mark.parametrize(("column", "name"), [(0, "gradient"), (1, "Hessian"), (2, "loss")])
 def test_a_value_that_is_not_finite_is_named(mode, column, name):
@@ -196,7 +214,7 @@ def test_a_malformed_answer_is_explained(answer, message):
 @pytest.mark.parametrize("error", [ZeroDivisionError, KeyboardInterrupt])
 def test_an_exception_during_a_trial_leaves_the_model_as_it_was(error):
     def fragile(residual):
-        if objective.calls == 4:
+        if objective.calls == 6:
             raise error
         return losses.squared(residual)
 

@@ -24,7 +24,10 @@ SHARED = [
     ({"objective": "reg:pseudohubererror"}, "weights"),
     ({"objective": "survival:cox", "eta": 0.1}, "plain"),
     ({"objective": "custom"}, "targets"),
-    ({"objective": "custom", "rate_drop": 0.2}, "plain"),
+    (
+        {"objective": "custom", "rate_drop": 0.2, "seed_per_iteration": True, "subsample": 0.8},
+        "plain",
+    ),
 ]
 OURS_ONLY = [
     *((params | {"curvature": c}, "offset") for params in FAMILY for c in ("newton", "halley")),

@@ -22,6 +22,7 @@
 #include "src/metric/poisson_metric.h"
 #include "src/metric/tweedie_metric.h"
 #include "src/objective/power_variance_obj.h"
+#include "src/step/slope.h"
 #include "xgboost/metric.h"
 #include "xgboost/objective.h"
 
@@ -132,6 +133,7 @@ bool OnCuda() {
 std::map<std::string, bool> CudaKernels() {
   return {{"gradient", OnCuda<obj::PowerVarianceGradientKernel>()},
           {"transform", OnCuda<obj::PowerVariancePredTransformKernel>()},
+          {"step slope", OnCuda<step::SlopeKernel>()},
           {"poisson-nloglik", OnCuda<metric::PoissonEvalKernel>()},
           {"tweedie-nloglik", OnCuda<metric::TweedieNLogLikEvalKernel>()},
           {"gamma-nloglik", OnCuda<metric::GammaNLogLikEvalKernel>()},

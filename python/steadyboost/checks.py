@@ -112,12 +112,26 @@ def _cache_error(device: str) -> float:
     return float(np.max(np.abs(model.predict(data) / (2 * before) - 1)))
 
 
+def _guard_error(device: str) -> float:
+    """Take Newton steps that are far too long, and find the largest rise of the loss."""
+    rng = np.random.default_rng(0)
+    features = rng.normal(size=(500, 2))
+    label = rng.poisson(np.exp(2 * features[:, 0]))
+    data = xgboost.DMatrix(features, label)
+    params = {"objective": "count:poisson", "curvature": "newton", "eta": 3, "subsample": 0.5}
+    model = xgboost.train(params | {"device": device}, data, 10)
+    means = (model.predict(data, iteration_range=(0, rounds)) for rounds in range(1, 11))
+    path = np.array([reference.metric("poisson-nloglik", mean, label) for mean in means])
+    return float(np.max(path[1:] / path[:-1] - 1, initial=0))
+
+
 _CHECKS: list[tuple[str, Callable[[str], float], float]] = [
     ("gradient pairs", _gradient_error, 10 * _EPS),
     ("prediction transform", _transform_error, 2 * _EPS),
     ("metrics", _metric_error, 10 * _EPS),
     ("stumps reach the optimum", _stump_error, 1e-4),
     ("predictions follow a new offset", _cache_error, 1e-5),
+    ("the training loss never rises", _guard_error, 1e-6),
 ]
 
 

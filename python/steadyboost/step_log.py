@@ -36,6 +36,8 @@ class StepLog(xgboost.callback.TrainingCallback):
     >>> log.to_frame().tail()
     """
 
+    leaves_objective_alone = True
+
     def __init__(self) -> None:
         super().__init__()
         self._steps: list[NDArray[np.float64]] = []

@@ -34,6 +34,14 @@ CoxLikelihood::CoxLikelihood(Context const* ctx, MetaInfo const& info,
   CHECK(weights.Empty() || weights.Size() == n_rows)
       << "Number of weights should be equal to number of data points.";
 
+  auto offsets = info.base_margin_.Data()->ConstHostSpan();
+  for (std::size_t row = 0; row < offsets.size() && row < n_rows; ++row) {
+    if (offsets[row] < kLowest && labels[row] > 0 && weights[row] != 0) {
+      LOG(FATAL) << "`base_margin` is -inf at row " << row
+                 << ", which means no hazard, but the row has an event.";
+    }
+  }
+
   // The scattered reads are the slow part, and the only one that threads can share.
   std::vector<Subject> subjects(n_rows);
   common::ParallelFor(n_rows, ctx->Threads(), [&](std::size_t i) {

@@ -1,7 +1,8 @@
 """Python's side of ``c_api_step.h``: custom objectives, and the record of steps."""
 
 import ctypes
-from collections.abc import Callable
+import functools
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -45,12 +46,29 @@ def _row_losses(loss: Any, n_rows: int) -> NDArray[np.float64]:
     return np.ascontiguousarray(losses, dtype=np.float64)
 
 
+class _Undisturbed(functools.partial[Any]):
+    """An objective that nothing will change between one round and the next."""
+
+
+def mark_if_undisturbed(objective: Any, callbacks: Iterable[object]) -> Any:
+    """Let a run use each round's last call of `objective` again for the next, if that is safe.
+
+    A user's callback may be there to change the objective, as in annealing a parameter.
+    """
+    if objective is not None and all(
+        type(callback).__module__ == "xgboost.callback"
+        or getattr(callback, "leaves_objective_alone", False)
+        for callback in callbacks
+    ):
+        return _Undisturbed(objective)
+    return objective
+
+
 def update_with_objective(
     booster: "Booster",
     dtrain: "DMatrix",
     iteration: int,
     objective: Callable[[NDArray[np.float32], "DMatrix"], Any],
-    unchanged: bool,
 ) -> None:
     """Train one round, letting the library call `objective` as often as it needs."""
     from .core import _grad_arrinf  # core imports this module.
@@ -81,6 +99,7 @@ def update_with_objective(
             return 1
         return 0
 
+    unchanged = isinstance(objective, _Undisturbed)
     status = _LIB.XGBoosterUpdateWithObjective(
         booster.handle, dtrain.handle, iteration, _ObjectiveCallback(callback), None, unchanged
     )

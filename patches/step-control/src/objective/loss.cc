@@ -149,7 +149,7 @@ LossPtr Logistic(float scale_pos_weight) {
 
 LossPtr Hinge() {
   LossTraits traits;
-  traits.hides_kink = true;
+  traits.has_kinks = true;
   return Make([] { return HingeFn{}; }, traits);
 }
 

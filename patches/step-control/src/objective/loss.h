@@ -52,8 +52,8 @@ struct LossTraits {
   bool has_stand_in{false};
   /** @brief The curvature can vanish where the gradient does not, so that trees stop growing. */
   bool can_stall{false};
-  /** @brief Rows can rest on a kink at |margin| = 1, where the objective gives no gradient. */
-  bool hides_kink{false};
+  /** @brief The gradient can jump, so that a step which looks downhill is not. */
+  bool has_kinks{false};
   std::optional<CurvatureBound> bound;
   /** @brief -G / H always lies in this range, and any fraction of it lowers the loss. */
   std::optional<StepRange> certified;

@@ -6,17 +6,17 @@
 #include "guard.h"
 
 #include <algorithm>  // for any_of, clamp, count
-#include <cmath>      // for abs, expm1, isnan, ldexp
+#include <cmath>      // for abs, expm1, isnan
 
-#include "slope.h"  // for Slope
+#include "search.h"  // for Search
+#include "slope.h"   // for Slope
 
 namespace xgboost::step {
 namespace {
-// The k-th trial divides the factor by 2^(1 + k / 6), which ends at 2^-60.
-constexpr std::int32_t kMaxTrials = 24;
-// On a piecewise linear loss the objective's steps never overshoot by much. If a short one fails,
-// it starts at a kink, where the slope from the gradient means nothing either.
-constexpr std::int32_t kMaxTrialsWithKinks = 6;
+// Trial factors are powers of 1/2, down to this one.
+constexpr int kMaxHalvings = 64;
+// The built-in objectives whose loss has kinks take steps that never overshoot by much.
+constexpr int kMaxHalvingsAtKinks = 4;
 
 /** @brief Without a loss: whether the slopes along the round leave no clear sign of a rise. */
 bool SlopesSuggestDescent(Step const& step) {
@@ -67,14 +67,14 @@ bool Descends(Step const& step) {
 /**
  * @brief Shorten the parts that rise, each to nothing if no trial descends.
  *
- * With a loss, a part goes on shrinking while that helps: the first length to descend may have
- * barely come back from the far side of the minimum. With slopes, it stops short of the minimum.
+ * Without a loss, a trial descends if the slope at its end still does.
  */
 void Backtrack(Step* step, bool by_leaf, GuardResult* result) {
   auto const& problem = step->problem;
-  auto has_kinks = problem.Traits().has_stand_in || problem.Traits().hides_kink;
+  auto traits = problem.Traits();
   auto const* loss = problem.BuiltinLoss().get();
   auto has_loss = loss || step->start.loss;
+  auto learns = traits.has_kinks && !result->acted && step->end.has_gradient && step->end.finite;
 
   Probe probe{problem, step->round, by_leaf, step->buffers};
   auto slopes = probe.Slopes(step->start.gpair);
@@ -84,39 +84,87 @@ void Backtrack(Step* step, bool by_leaf, GuardResult* result) {
     return has_loss ? probe.LossesAt(loss, factors, open) : probe.SlopesAt(factors);
   };
 
-  // The value to beat, for each part.
-  auto best = has_loss ? probe.LossesAtStart(loss, step->start) : PerPart(factors.size(), 0.0);
-  PerPart chosen(factors.size(), 0.0);
+  auto limits = has_loss ? probe.LossesAtStart(loss, step->start) : PerPart(factors.size(), 0.0);
   // A built-in loss sees the step in double precision, so it clears one that only rounding raised.
-  auto full = factors.size() == 1 && !loss ? PerPart{std::nan("")} : measure();
+  auto values = loss ? measure() : probe.AtEnd(step->end);
+  auto max_halvings =
+      loss && (traits.has_kinks || traits.has_stand_in) ? kMaxHalvingsAtKinks : kMaxHalvings;
+  std::vector<Search> searches;
   for (std::size_t i = 0; i < factors.size(); ++i) {
-    chosen[i] = full[i] <= best[i] ? 1.0 : 0.0;
-    open[i] = chosen[i] == 0 && (slopes[i] < 0 || has_kinks);
+    auto& search = searches.emplace_back(limits[i], max_halvings, has_loss);
+    if (values[i] <= limits[i] && (loss || factors.size() > 1)) {
+      search.Close(1.0);
+    } else if (slopes[i] >= 0 && !traits.has_stand_in) {
+      search.Close(0.0);
+    }
   }
 
-  auto max_trials = has_kinks ? kMaxTrialsWithKinks : kMaxTrials;
-  double factor = 1.0;
-  for (std::int32_t k = 0; k < max_trials && std::count(open.cbegin(), open.cend(), true); ++k) {
-    factor = std::ldexp(factor, -(1 + k / 6));
+  while (true) {
     for (std::size_t i = 0; i < factors.size(); ++i) {
-      factors[i] = open[i] ? factor : chosen[i];
+      factors[i] = searches[i].Factor();
+      open[i] = searches[i].Open();
     }
-    auto values = measure();
+    if (std::count(open.cbegin(), open.cend(), true) == 0) {
+      break;
+    }
+    values = measure();
     ++result->trials;
     for (std::size_t i = 0; i < factors.size(); ++i) {
-      if (open[i] && values[i] < best[i]) {
-        best[i] = values[i];
-        chosen[i] = factor;
-        open[i] = has_loss;
-      } else if (chosen[i] != 0) {
-        open[i] = false;
+      if (open[i]) {
+        searches[i].Report(values[i]);
       }
     }
   }
-  if (std::any_of(chosen.cbegin(), chosen.cend(), [](double value) { return value != 1.0; })) {
-    result->factor *= OverallFactor(chosen, slopes);
+
+  if (learns) {
+    step->kinks->Learn(probe, step->start, slopes, step->end.gpair, factors);
+  } else if (!result->acted) {
+    step->kinks->Forget();
+  }
+  if (std::any_of(factors.cbegin(), factors.cend(), [](double factor) { return factor != 1.0; })) {
+    result->factor *= OverallFactor(factors, slopes);
     result->acted = true;
-    step->Scale(chosen);
+    step->Scale(factors);
+  }
+}
+
+/**
+ * @brief Backtrack the round as one, and if a kink stops that, keep only its boldest leaves.
+ *
+ * Rows on a kink charge for a move in proportion to its length, so the many leaves that should not
+ * move outweigh the few that should, at any factor. Cutting each value by half of the extreme on
+ * one side keeps their order, and with it any monotone constraint.
+ */
+void BacktrackAsOne(Step* step, GuardResult* result) {
+  auto const& problem = step->problem;
+  auto traits = problem.Traits();
+  auto& round = step->round;
+  if (!traits.has_kinks && !traits.has_stand_in) {
+    return Backtrack(step, false, result);
+  }
+  auto slope = [&] {
+    return Slope(problem.Ctx(), problem.Info(), step->start.gpair, round.Before(), round.After());
+  };
+  auto factor = result->factor;
+  auto full_slope = slope();
+  auto values = round.LeafValues();
+  Backtrack(step, false, result);
+
+  auto [lowest, highest] = std::minmax_element(values.cbegin(), values.cend());
+  for (auto cut : {std::max(*highest, 0.0f) / 2, std::min(*lowest, 0.0f) / 2}) {
+    if (result->factor >= factor * KinkMemory::kStuck || cut == 0 || full_slope >= 0) {
+      continue;
+    }
+    auto next = values.cbegin();
+    round.Transform([&](std::size_t, float) {
+      auto excess = *next++ - cut;
+      return (excess > 0) == (cut > 0) ? excess : 0.0f;
+    });
+    step->end.Clear();
+    if (!Descends(*step)) {
+      Backtrack(step, false, result);
+    }
+    result->factor = factor * std::clamp(slope() / full_slope, 0.0, 1.0);
   }
 }
 }  // namespace
@@ -158,7 +206,12 @@ void ClampLeaves(Step const& step, std::optional<obj::StepRange> const& range) {
   }
   // A leaf that belongs at the edge may be a little past it, and stays there.
   constexpr double kSlack = 1.00001;
-  if (step.round.LargestLeaf() > kSlack * std::min(-low, high)) {
+  auto largest = step.round.LargestLeaf();
+  if (largest == common::simd::kInf) {
+    step.problem.ScanFinite(&step.start);
+    step.problem.CheckFinite(step.start);
+  }
+  if (largest > kSlack * std::min(-low, high)) {
     step.round.Transform([&](std::size_t, float value) -> float {
       auto fine = value >= kSlack * low && value <= kSlack * high;
       return fine ? value : std::isnan(value) ? 0.0 : std::clamp<double>(value, low, high);
@@ -189,6 +242,7 @@ bool LeavesProveDescent(Step const& step) {
 GuardResult Guard(Step* step) {
   GuardResult result;
   if (Descends(*step)) {
+    step->kinks->Forget();
     return result;
   }
   if (step->SeparatesOverLeaves()) {
@@ -198,7 +252,7 @@ GuardResult Guard(Step* step) {
       return result;
     }
   }
-  Backtrack(step, false, &result);
+  BacktrackAsOne(step, &result);
   return result;
 }
 }  // namespace xgboost::step

@@ -16,6 +16,7 @@
 #include <cstdint>  // for int32_t
 
 #include "../tree/param.h"  // for TrainParam
+#include "kink.h"           // for KinkMemory
 #include "probe.h"          // for Probe, ProbeBuffers
 #include "problem.h"        // for Problem, Evaluation
 #include "round.h"          // for Round
@@ -31,6 +32,7 @@ struct Step {
   /** @brief Cleared whenever the round changes. */
   Evaluation& end;
   ProbeBuffers* buffers;
+  KinkMemory* kinks;
 
   /** @brief Whether each term of the loss depends on one leaf, and leaves are free to differ. */
   [[nodiscard]] bool SeparatesOverLeaves() const;

@@ -12,7 +12,6 @@
 
 #include "../common/simd_blocks.h"      // for ThreadsFor
 #include "../common/threading_utils.h"  // for ParallelForBlock
-#include "../tree/sample_position.h"    // for SamplePosition
 #include "global_sum.h"                 // for GlobalSum
 
 namespace xgboost::step {
@@ -27,13 +26,6 @@ Probe::Probe(Problem const& problem, Round const& round, bool by_leaf, ProbeBuff
       leaves_.emplace_back(round.Positions(group).data(), round.FirstNode(group));
     }
   }
-}
-
-inline std::size_t Probe::Part(std::size_t row, std::size_t output) const {
-  if (n_parts_ == 1) {
-    return 0;
-  }
-  return leaves_[output].second + tree::SamplePosition::Decode(leaves_[output].first[row]);
 }
 
 template <typename Term>
@@ -119,7 +111,7 @@ PerPart Probe::LossesAtStart(obj::Loss const* loss, Evaluation const& start) {
 PerPart Probe::LossesAt(obj::Loss const* loss, PerPart const& factors,
                         std::vector<bool> const& open) {
   if (!loss) {
-    return this->RowLosses(this->CallAt(factors));
+    return this->AtEnd(this->CallAt(factors));
   }
   auto point = start_;
   if (n_parts_ == 1) {
@@ -170,11 +162,13 @@ Evaluation const& Probe::CallAt(PerPart const& factors) {
   return buffers_->trial;
 }
 
-PerPart Probe::SlopesAt(PerPart const& factors) {
-  auto slopes = this->Slopes(this->CallAt(factors).gpair);
-  for (auto& slope : slopes) {
-    slope = std::isfinite(slope) ? slope : common::simd::kInf;
+PerPart Probe::SlopesAt(PerPart const& factors) { return this->AtEnd(this->CallAt(factors)); }
+
+PerPart Probe::AtEnd(Evaluation const& end) const {
+  auto values = end.row_losses ? this->RowLosses(end) : this->Slopes(end.gpair);
+  for (auto& value : values) {
+    value = std::isfinite(value) ? value : common::simd::kInf;
   }
-  return slopes;
+  return values;
 }
 }  // namespace xgboost::step

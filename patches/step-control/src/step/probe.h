@@ -9,9 +9,10 @@
 #include <cstddef>  // for size_t
 #include <vector>   // for vector
 
-#include "aicn.h"     // for PerPart
-#include "problem.h"  // for Problem, Evaluation
-#include "round.h"    // for Round
+#include "../tree/sample_position.h"  // for SamplePosition
+#include "aicn.h"                     // for PerPart
+#include "problem.h"                  // for Problem, Evaluation
+#include "round.h"                    // for Round
 
 namespace xgboost::step {
 /** @brief Per-row memory, kept between rounds because fresh pages cost as much as a pass. */
@@ -35,6 +36,12 @@ class Probe {
   Probe(Problem const& problem, Round const& round, bool by_leaf, ProbeBuffers* buffers);
 
   [[nodiscard]] std::size_t NumParts() const { return n_parts_; }
+  [[nodiscard]] std::size_t Part(std::size_t row, std::size_t output) const {
+    if (n_parts_ == 1) {
+      return 0;
+    }
+    return leaves_[output].second + tree::SamplePosition::Decode(leaves_[output].first[row]);
+  }
   /** @brief <g, f>, for the direction f. */
   [[nodiscard]] PerPart Slopes(linalg::Matrix<GradientPair> const& gpair) const;
   /** @brief The loss before the round. `loss` is null for a custom objective, as below. */
@@ -42,11 +49,12 @@ class Probe {
   /** @brief The losses of the open parts. A part that has closed must stay closed. */
   [[nodiscard]] PerPart LossesAt(obj::Loss const* loss, PerPart const& factors,
                                  std::vector<bool> const& open);
-  /** @brief The slopes of a custom objective, which are infinite where it is not finite. */
+  /** @brief The slopes of a custom objective. */
   [[nodiscard]] PerPart SlopesAt(PerPart const& factors);
+  /** @brief The losses of a custom objective or, without any, its slopes. +inf if not finite. */
+  [[nodiscard]] PerPart AtEnd(Evaluation const& end) const;
 
  private:
-  [[nodiscard]] std::size_t Part(std::size_t row, std::size_t output) const;
   /** @brief Sum `term(i, k)` by part, for the point's i-th row and each k below `n_terms`. */
   template <typename Term>
   [[nodiscard]] PerPart Sum(obj::LossPoint const& point, std::size_t n_terms, Term term) const;

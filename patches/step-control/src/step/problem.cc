@@ -40,6 +40,7 @@ obj::LossTraits Problem::Traits() const {
   traits.terms = obj::LossTerms::kRows;  // The guard checks this on the total.
   traits.convex = false;
   traits.can_stall = true;
+  traits.has_kinks = true;
   return traits;
 }
 
@@ -56,16 +57,21 @@ void Problem::NeedGradient(HostDeviceVector<float> const& margins, bool ahead,
   }
 
   custom_->evaluate(margins, at);
+  at->has_gradient = true;
+  if (auto const& losses = at->row_losses) {
+    at->loss = GlobalSum(this->Ctx(), std::reduce(losses->cbegin(), losses->cend()));
+  }
+  this->ScanFinite(at);
+}
+
+void Problem::ScanFinite(Evaluation* at) const {
   auto const* pairs = at->gpair.Data()->ConstHostPointer();
   auto size = at->gpair.Size();
-  auto n_bad = common::TransformReduce(
+  auto any_bad = common::TransformReduce(
       size, common::simd::ThreadsFor(this->Ctx(), size), 0,
       [&](std::size_t i) { return !IsFinite(pairs[i]); }, std::bit_or<int>{});
-  auto loss = at->row_losses ? std::reduce(at->row_losses->cbegin(), at->row_losses->cend()) : 0.0;
-  auto sums = GlobalSum(this->Ctx(), {static_cast<double>(n_bad), loss});
-  at->finite = sums[0] == 0 && std::isfinite(sums[1]);
-  at->loss = at->row_losses ? std::optional{sums[1]} : std::nullopt;
-  at->has_gradient = true;
+  at->finite =
+      GlobalSum(this->Ctx(), any_bad) == 0 && (!custom_ || std::isfinite(at->loss.value_or(0)));
 }
 
 std::optional<double> Problem::NeedLoss(HostDeviceVector<float> const& margins,
@@ -87,16 +93,17 @@ void Problem::CheckFinite(Evaluation const& at) const {
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     auto row = i / n_outputs_;
     if (!IsFinite(pairs[i])) {
-      LOG(FATAL) << "The custom objective returned a gradient of " << pairs[i].GetGrad()
+      LOG(FATAL) << "The objective returned a gradient of " << pairs[i].GetGrad()
                  << " and a Hessian of " << pairs[i].GetHess() << " at row " << row
-                 << ". Both must be finite, and fit in a float.";
+                 << ". Both must be finite, and fit in a float."
+                 << (custom_ ? "" : " Check that row's label, weight and `base_margin`.");
     }
-    if (at.row_losses && !std::isfinite(at.row_losses->at(row))) {
+    if (custom_ && at.row_losses && !std::isfinite(at.row_losses->at(row))) {
       LOG(FATAL) << "The custom objective returned a loss of " << at.row_losses->at(row)
                  << " at row " << row << ". It must be finite.";
     }
   }
-  LOG(FATAL) << "The custom objective returned a value that is not finite, on another worker.";
+  LOG(FATAL) << "The objective returned a value that is not finite, on another worker.";
 }
 
 double Problem::SumOfWeights() const {

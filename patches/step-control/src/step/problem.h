@@ -26,7 +26,7 @@ struct Evaluation {
   /** @brief Over all workers. A built-in objective's is computed only when it is needed. */
   std::optional<double> loss;
 
-  // Of custom objectives only.
+  /** @brief Of a custom objective that returns them. */
   std::optional<std::vector<double>> row_losses;
   /** @brief False if any worker has a gradient, curvature or loss that is not finite. */
   bool finite{true};
@@ -67,6 +67,8 @@ class Problem {
   void NeedGradient(HostDeviceVector<float> const& margins, bool ahead, Evaluation* at) const;
   /** @brief The loss over all workers, or nothing if the objective has none. */
   std::optional<double> NeedLoss(HostDeviceVector<float> const& margins, Evaluation* at) const;
+  /** @brief Set `finite`. A custom objective's evaluations have had this done. */
+  void ScanFinite(Evaluation* at) const;
   /** @brief Fail, on every worker, unless the evaluation is finite. */
   void CheckFinite(Evaluation const& at) const;
 

@@ -81,20 +81,23 @@ void Round::ForEachLeaf(Fn fn) const {
   }
 }
 
-float Round::LargestLeaf() const {
-  float largest = 0;
-  auto see = [&](float value) {
-    largest = std::isnan(value) ? common::simd::kInf : std::max(largest, std::abs(value));
-  };
+std::vector<float> Round::LeafValues() const {
+  std::vector<float> values;
   this->ForEachLeaf([&](RegTree const* tree, bst_node_t nidx, std::size_t) {
     if (!tree->IsMultiTarget()) {
-      return see(tree->GetNodes(DeviceOrd::CPU())[nidx].LeafValue());
+      return values.push_back(tree->GetNodes(DeviceOrd::CPU())[nidx].LeafValue());
     }
     auto leaf = tree->GetMultiTargetTree()->LeafValue(nidx);
-    for (auto value : leaf.Values()) {
-      see(value);
-    }
+    values.insert(values.cend(), leaf.Values().cbegin(), leaf.Values().cend());
   });
+  return values;
+}
+
+float Round::LargestLeaf() const {
+  float largest = 0;
+  for (auto value : this->LeafValues()) {
+    largest = std::isnan(value) ? common::simd::kInf : std::max(largest, std::abs(value));
+  }
   return largest;
 }
 

@@ -47,6 +47,9 @@ class Round {
   /** @brief Numbers the nodes of all groups' first trees. `NumGroups()` gives their count. */
   [[nodiscard]] std::size_t FirstNode(std::size_t group) const { return first_node_[group]; }
 
+  /** @brief In the order that `Transform` visits them. */
+  [[nodiscard]] std::vector<float> LeafValues() const;
+  /** @brief In magnitude; infinite if there is a NaN. */
   [[nodiscard]] float LargestLeaf() const;
   [[nodiscard]] bool HasSplit() const;
 

@@ -18,20 +18,24 @@ constexpr double kMaxChange = 4.0;
 constexpr double kMaxRadius = 1e18;
 }  // namespace
 
-bool LacksCurvature(Problem const& problem, linalg::Matrix<GradientPair> const& gpair) {
+bool LacksCurvature(Problem const& problem, linalg::Matrix<GradientPair> const& gpair,
+                    bool stalled) {
+  auto flat = stalled ? 1e-4f : 0.0f;
   double grad = 0;
   double hess = 0;
   double flat_grad = 0;
   for (auto const& pair : gpair.Data()->ConstHostVector()) {
     grad += std::abs(pair.GetGrad());
     hess += pair.GetHess();
-    flat_grad += pair.GetHess() <= 0 ? std::abs(pair.GetGrad()) : 0.0f;
+    flat_grad += pair.GetHess() <= flat * std::min(std::abs(pair.GetGrad()), 1.0f)
+                     ? std::abs(pair.GetGrad())
+                     : 0.0f;
   }
   auto sums = GlobalSum(problem.Ctx(), {grad, hess, flat_grad});
   // A sound curvature is comparable to the weight, as in squared error, or to the gradient, as in
   // log loss. One of the two holds however large the residuals, and however close the fit.
   auto weight = problem.SumOfWeights() * problem.NumOutputs();
-  return sums[1] < 0.01 * std::min(sums[0], weight) || sums[2] > 0.01 * sums[0];
+  return sums[1] < 0.01 * std::min(sums[0], weight) || sums[2] > (stalled ? 1e-3 : 0.01) * sums[0];
 }
 
 double UseStandIn(Problem const& problem, double radius, linalg::Matrix<GradientPair>* gpair) {
@@ -72,25 +76,5 @@ double NextRadius(Step const& step, double radius, double share, double factor) 
   // Once the objective's own curvature dominates, a longer radius would change nothing.
   change = std::clamp(change, 1 / kMaxChange, share > 0.1 ? kMaxChange : 1.0);
   return std::clamp(radius * change, 1 / kMaxRadius, kMaxRadius);
-}
-
-bool RevealKinks(Problem const& problem, HostDeviceVector<float> const& margins,
-                 linalg::Matrix<GradientPair>* gpair) {
-  HostDeviceVector<float> inside{margins.ConstHostVector()};
-  for (auto& margin : inside.HostVector()) {
-    margin *= 0.9999999f;
-  }
-  Evaluation at;
-  problem.NeedGradient(inside, true, &at);
-  auto const& steep = at.gpair.Data()->ConstHostVector();
-  auto& pairs = gpair->Data()->HostVector();
-  bool found = false;
-  for (std::size_t i = 0; i < pairs.size(); ++i) {
-    if (pairs[i].GetGrad() == 0 && steep[i].GetGrad() != 0) {
-      pairs[i] += steep[i];
-      found = true;
-    }
-  }
-  return GlobalSum(problem.Ctx(), found) != 0;
 }
 }  // namespace xgboost::step

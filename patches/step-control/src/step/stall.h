@@ -1,7 +1,7 @@
 /**
  * Copyright 2027, XGBoost Contributors
  * \file stall.h
- * \brief Gets training moving again when the gradient pairs themselves are the obstacle.
+ * \brief Gets training moving again when the objective's curvature is the obstacle.
  *
  * Curvature that is zero, negative or vanishing leaves a tree unable to split or move, which no
  * factor can cure. After such a stall, and only for as long as its cause lasts, trees are grown on
@@ -15,9 +15,13 @@
 #include "problem.h"  // for Problem
 
 namespace xgboost::step {
-/** @brief Whether the curvature is too small, or too often not positive, to go by. */
-[[nodiscard]] bool LacksCurvature(Problem const& problem,
-                                  linalg::Matrix<GradientPair> const& gpair);
+/**
+ * @brief Whether the curvature is too small, or too often not positive, to go by.
+ *
+ * @param stalled Asks more of it. Newton's steps would strand the rows that are still far away.
+ */
+[[nodiscard]] bool LacksCurvature(Problem const& problem, linalg::Matrix<GradientPair> const& gpair,
+                                  bool stalled);
 
 /**
  * @brief Put the stand-in into `gpair`, and return its share of the total curvature.
@@ -32,15 +36,6 @@ double UseStandIn(Problem const& problem, double radius, linalg::Matrix<Gradient
  * @param factor What the round was scaled by.
  */
 [[nodiscard]] double NextRadius(Step const& step, double radius, double share, double factor);
-
-/**
- * @brief Give the rows that rest on a hidden kink the gradient from its steep side.
- *
- * The intercept of the hinge loss puts the whole majority class there. Unseen by the tree, those
- * rows would make every step rise. Returns whether any worker had such a row.
- */
-bool RevealKinks(Problem const& problem, HostDeviceVector<float> const& margins,
-                 linalg::Matrix<GradientPair>* gpair);
 }  // namespace xgboost::step
 
 #endif  // XGBOOST_STEP_STALL_H_

@@ -88,6 +88,7 @@ void StepControl::LoadModel(Json const& learner) {
   start_ = {};
   end_ = {};
   buffers_ = {};
+  kinks_ = {};
   this->Forget();
 }
 }  // namespace xgboost::step

@@ -173,8 +173,9 @@ bool StepControl::Damp(Step* step, State* state, Record* record) const {
   record->alpha = OverallFactor(result.alphas, slopes);
   record->cubic_constant = result.cubic_constant;
   record->trials = result.trials;
-  // A convex loss that a step lowers is lowered by any fraction of it.
-  return result.accepted && traits.convex && !traits.has_stand_in && eta <= 1;
+  // A convex loss that a step lowers is lowered by any fraction of it. At a kink, the guard has
+  // more to learn.
+  return result.accepted && traits.convex && !traits.has_stand_in && !traits.has_kinks && eta <= 1;
 }
 
 void StepControl::Control(Step* step, double stand_in_share, State* state, Record* record) const {
@@ -191,12 +192,10 @@ void StepControl::Control(Step* step, double stand_in_share, State* state, Recor
   record->alpha *= guard.factor;
   record->trials += guard.trials;
 
-  if (traits.hides_kink) {
-    state->radius = stalled || guard.acted ? 1.0 : 0.0;
-  } else if (stalled) {
+  if (stalled) {
     state->radius = NextRadius(*step, state->radius, stand_in_share, record->alpha);
   } else if (traits.can_stall && (guard.acted || !step->round.HasSplit()) &&
-             LacksCurvature(step->problem, step->start.gpair)) {
+             LacksCurvature(step->problem, step->start.gpair, false)) {
     state->radius = 1.0;
   }
 }
@@ -219,23 +218,26 @@ void StepControl::Boost(Problem const& problem, HostDeviceVector<float> const& m
 
   // The state changes only once the round is in the model, as a custom objective may throw.
   auto state = state_;
-  auto traits = problem.Traits();
   auto stalled = this->Guards() && state.radius != 0;
-  if (stalled) {
-    stalled = traits.hides_kink ? RevealKinks(problem, margins, &gradient->gpair)
-                                : traits.can_stall && LacksCurvature(problem, gradient->gpair);
-    state.radius = stalled ? state.radius : 0.0;
+  if (stalled && !(problem.Traits().can_stall && LacksCurvature(problem, gradient->gpair, true))) {
+    stalled = false;
+    state.radius = 0;
   }
-  auto stand_in = stalled && !traits.hides_kink;
+  if (!this->Guards() || !problem.Traits().has_kinks) {
+    kinks_.Forget();
+  }
   // The true gradient is needed after the trees are grown. Sampling overwrites it.
   auto const& tree_param = trees->GetTreeParam();
-  auto keep_copy = stand_in || tree_param.subsample < 1.0f;
+  auto keep_copy = stalled || kinks_.Active() || tree_param.subsample < 1.0f;
   if (keep_copy) {
     start_.gpair.SetDevice(gradient->gpair.Device());
     start_.gpair.Reshape(gradient->gpair.Shape());
     start_.gpair.Data()->Copy(*gradient->gpair.Data());
   }
-  auto share = stand_in ? UseStandIn(problem, state.radius, &gradient->gpair) : 0.0;
+  if (kinks_.Active()) {
+    kinks_.Apply(&gradient->gpair);
+  }
+  auto share = stalled ? UseStandIn(problem, state.radius, &gradient->gpair) : 0.0;
 
   Record record;
   trees->BoostRound(problem.Data(), gradient, [&](GrownTrees const& grown) {
@@ -247,7 +249,7 @@ void StepControl::Boost(Problem const& problem, HostDeviceVector<float> const& m
       std::swap(start_.gpair, gradient->gpair);
     }
     Round round{problem.Ctx(), grown, margins, problem.NumOutputs()};
-    Step step{problem, tree_param, round, start_, end_, &buffers_};
+    Step step{problem, tree_param, round, start_, end_, &buffers_, &kinks_};
     if (recording_) {
       Describe(step, &record);
     }

@@ -64,7 +64,7 @@ class StepControl {
     /** @brief The adapted C, which counts only while the parameter is what it was adapted from. */
     double cubic_constant{0.0};
     double adapted_from{0.0};
-    /** @brief Nonzero during a stall: the radius of stall.h, where that applies. */
+    /** @brief The radius of stall.h, or 0 outside of a stall. */
     double radius{0.0};
   };
 
@@ -91,6 +91,7 @@ class StepControl {
   std::uint64_t ahead_version_{0};
   bool ahead_is_custom_{false};
   ProbeBuffers buffers_;
+  KinkMemory kinks_;
 
   bool recording_{false};
   std::vector<Record> records_;
