@@ -202,5 +202,5 @@ def test_an_offset_that_makes_the_gradient_infinite_is_named():
     offset = np.where(np.arange(20) == 7, -np.inf, 0)
     data = xgboost.DMatrix(np.zeros((20, 1)), np.ones(20), base_margin=offset)
     for objective in ("reg:squarederror", "survival:cox"):
-        with pytest.raises(xgboost.core.XGBoostError, match="-inf.* at row 7"):
+        with pytest.raises(xgboost.core.XGBoostError, match=r"-inf.* at row 7"):
             xgboost.train({"objective": objective}, data, 1)

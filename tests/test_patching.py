@@ -59,7 +59,9 @@ def replace(file, old, new):
 
 @pytest.fixture
 def project(tmp_path):
+    """Only the first topics, so that later ones cannot change which topics share a file."""
     project = Project(copy_project(tmp_path / "a clone"))
+    (project.root / "patches/series").write_text("simd\npower-variance\noffset-cache\n")
     project("checkout")
     return project
 
@@ -83,6 +85,8 @@ def test_running_either_again_changes_nothing(project):
 
 
 def test_git_applies_the_patches_to_the_same_result(project):
+    shutil.copy(ROOT / "patches/series", project.root / "patches")
+    project("checkout")
     expected = contents(project.tree)
     project.make_clone()
     for topic in (project.root / "patches/series").read_text().splitlines():

@@ -61,7 +61,7 @@ double UseStandIn(Problem const& problem, double radius, linalg::Matrix<Gradient
   return 1.0 - sums[0] / sums[1];
 }
 
-double NextRadius(Step const& step, double radius, double share, double factor) {
+double NextRadius(Step const& step, double radius, double share, double factor, double kept) {
   auto const& problem = step.problem;
   problem.NeedGradient(step.round.After(), true, &step.end);
   auto slope = [&](Evaluation const& at) {
@@ -73,6 +73,8 @@ double NextRadius(Step const& step, double radius, double share, double factor) 
   auto start = slope(step.start);
   auto lost = start < 0 ? 1.0 - slope(step.end) / start : 0.0;
   auto change = fraction > 0 && lost <= 0 ? kMaxChange : lost > 0 ? fraction / lost : 0.0;
+  // A step that the guard had to cut was too long, however steep the slope where it stopped.
+  change = std::min(change, kMaxChange * kept);
   // Once the objective's own curvature dominates, a longer radius would change nothing.
   change = std::clamp(change, 1 / kMaxChange, share > 0.1 ? kMaxChange : 1.0);
   return std::clamp(radius * change, 1 / kMaxRadius, kMaxRadius);

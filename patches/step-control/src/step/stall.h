@@ -34,8 +34,10 @@ double UseStandIn(Problem const& problem, double radius, linalg::Matrix<Gradient
 /**
  * @param share  As returned by `UseStandIn`.
  * @param factor What the round was scaled by.
+ * @param kept   The guard's part in that.
  */
-[[nodiscard]] double NextRadius(Step const& step, double radius, double share, double factor);
+[[nodiscard]] double NextRadius(Step const& step, double radius, double share, double factor,
+                                double kept);
 }  // namespace xgboost::step
 
 #endif  // XGBOOST_STEP_STALL_H_

@@ -193,7 +193,7 @@ void StepControl::Control(Step* step, double stand_in_share, State* state, Recor
   record->trials += guard.trials;
 
   if (stalled) {
-    state->radius = NextRadius(*step, state->radius, stand_in_share, record->alpha);
+    state->radius = NextRadius(*step, state->radius, stand_in_share, record->alpha, guard.factor);
   } else if (traits.can_stall && (guard.acted || !step->round.HasSplit()) &&
              LacksCurvature(step->problem, step->start.gpair, false)) {
     state->radius = 1.0;
