@@ -43,14 +43,15 @@ def time_fit(data: str | None, rows: int, form: str, rounds: int, evaluate: bool
 
 
 def run(data: Path | None, *, quick: bool) -> Iterator[tuple[str, ...]]:
-    """Yield the rows of the table. Our times are medians of three alternating runs."""
-    tasks: list[tuple[str, str | None, int]] = [("synthetic, 5,000 rows", None, 5000)]
+    """Yield the rows of the table. Our times are medians of alternating runs."""
+    # Short fits vary more from one process to the next, so they are repeated more.
+    tasks: list[tuple[str, int, str | None, int]] = [("5,000 rows", 1 if quick else 9, None, 5000)]
     if data:
-        tasks.append(("fremtpl2_freq", str(data.resolve()), 0))
+        tasks.append(("fremtpl2_freq", 1 if quick else 3, str(data.resolve()), 0))
     lengths, evaluations = ((5,), (True,)) if quick else ((200, 2000), (False, True))
-    for (name, *source), rounds, evaluate in product(tasks, lengths, evaluations):
+    for (name, repeats, *source), rounds, evaluate in product(tasks, lengths, evaluations):
         fits = [(*source, form, rounds, evaluate) for form in ("weights", "offset")]
-        runs = [[measure("ours", time_fit, *fit) for fit in fits] for _ in range(1 if quick else 3)]
+        runs = [[measure("ours", time_fit, *fit) for fit in fits] for _ in range(repeats)]
         weights, offset = np.median(runs, axis=0)
         stock = [f"{measure('stock', time_fit, *fits[0]):.2f}", "not run"]
         if rounds <= _LONGEST_STOCK_OFFSET:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import xgboost
+from xgboost._step_control import mark_if_undisturbed
 
 from steadyboost import StepLog
 
@@ -43,6 +44,7 @@ _CASES: list[tuple[str, str, dict[str, Any]]] = [
     ("AFT", "interval", {"objective": "survival:aft"}),
     ("custom log loss", "binary", {}),
     ("custom log loss, with loss", "binary", {}),
+    ("custom log loss, by `update`", "binary", {}),
 ]
 
 
@@ -77,7 +79,10 @@ def _log_loss(*, with_loss: bool) -> Callable[[Any, xgboost.DMatrix], Any]:
 def _time_modes(name: str, params: dict[str, Any], data: xgboost.DMatrix, rounds: int) -> list[str]:
     params = {"eta": 0.1, "max_depth": 6, "nthread": 2, **params}
     objective = _log_loss(with_loss="with loss" in name) if "custom" in name else None
-    modes = [mode for mode in _MODES if name != "custom log loss" or "ada" not in mode]
+    if "update" not in name:
+        objective = mark_if_undisturbed(objective, [])  # As `train` does.
+    has_loss = objective is None or "with loss" in name
+    modes = [mode for mode in _MODES if has_loss or "ada" not in mode]
     # The modes take turns in random order, so that they all see the same machine. A round does
     # the same work each time, so the fastest of three is the least disturbed.
     times = {mode: np.empty((3, rounds + 1)) for mode in modes}

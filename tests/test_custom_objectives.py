@@ -45,7 +45,9 @@ class Objective:
 
 @with_and_without_loss
 @pytest.mark.parametrize("function", losses.ROBUST)
-@pytest.mark.parametrize(("centre", "scale"), [(50, 10), (-1e6, 20), (1e6, 20), (3e5, 20), (0.5, 30)])
+@pytest.mark.parametrize(
+    ("centre", "scale"), [(50, 10), (-1e6, 20), (1e6, 20), (3e5, 20), (0.5, 30)]
+)
 @pytest.mark.parametrize("params", [{}, {"eta": 1, "max_depth": 3}], ids=str)
 def test_robust_losses_train_from_a_poor_start(returns, function, centre, scale, params):
     objective = Objective.of_residual(function, centre + scale * LABEL, returns)
