@@ -8,5 +8,5 @@ def test_the_benchmarks_fill_their_tables():
     rows = [line.strip("| ").split(" | ") for line in output.splitlines() if line.startswith("| ")]
     table = {row[0]: row for row in rows}
     assert all(float(cell) > 0 for cell in table["gradient, reg:tweedie"][1:])
-    assert all(float(cell) > 0 for cell in table["synthetic, 5,000 rows"][3:])
+    assert all(float(cell) > 0 for cell in table["5,000 rows"][3:])
     assert all(float(cell) > 0 for cell in table["logistic"][2:-1])
