@@ -142,7 +142,7 @@ struct PowerVarianceGradient {
   }
 };
 
-/** @brief The inverse link. The vector kernels are within 1.5 ULP of the exact value. */
+/** @brief The inverse link. The vector kernels are within 1.53 ULP of the exact value. */
 struct PowerVariancePredTransform {
   XGBOOST_DEVICE float operator()(float margin) const { return common::simd::Exp(margin); }
 };

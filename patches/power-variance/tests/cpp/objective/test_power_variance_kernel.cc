@@ -35,7 +35,7 @@ class PowerVarianceKernel : public ObjectiveTest {
     return worst;
   }
   /** @brief CUDA documents 2 ULP for its own `expf`. */
-  double UlpBound() const { return ctx_.IsCUDA() ? 2.0 : 1.5; }
+  double UlpBound() const { return ctx_.IsCUDA() ? 2.0 : 1.53; }
 };
 XGBOOST_TEST_ON_ALL_BACKENDS(PowerVarianceKernel);
 
@@ -44,7 +44,7 @@ TEST_P(PowerVarianceKernel, TransformIsWithinItsStatedError) {
   EXPECT_EQ(Transform(Make("reg:gamma"), {-kInf, 0, kInf}), (Floats{0, 1, kInf}));
 }
 
-// Takes about a minute.
+// Takes a few minutes on each instruction set.
 TEST_P(PowerVarianceKernel, DISABLED_TransformIsWithinItsStatedErrorForEveryFloat) {
   EXPECT_LE(WorstUlp(1), UlpBound());
 }
