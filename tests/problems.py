@@ -47,17 +47,18 @@ class Problem:
         return xgboost.train(params, data or self.matrix(), rounds, **options)
 
     def margins(self, model):
-        """Before the first round, and after each."""
-        data = self.matrix()
-        ranges = [(0, k + 1) for k in range(model.num_boosted_rounds())]
-        return [
-            model.predict(data, output_margin=True, iteration_range=r) for r in [(1, 1), *ranges]
-        ]
+        return margins_by_round(model, self.matrix())
 
     def path(self, model):
         return np.array(
             [self.builtin.total(m, self.label, self.weight) for m in self.margins(model)]
         )
+
+
+def margins_by_round(model, data):
+    """Before the first round, and after each."""
+    ranges = [(1, 1), *((0, k + 1) for k in range(model.num_boosted_rounds()))]
+    return [model.predict(data, output_margin=True, iteration_range=r) for r in ranges]
 
 
 def rises(path, rounding=1e-6):

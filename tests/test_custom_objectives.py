@@ -8,7 +8,7 @@ import xgboost
 from xgboost.core import XGBoostError
 
 import losses
-from problems import rises
+from problems import margins_by_round, rises
 from steadyboost import StepLog
 
 RNG = np.random.default_rng(0)
@@ -38,8 +38,7 @@ class Objective:
         return xgboost.train({"nthread": 1} | params, self.data, rounds, obj=self, **options)
 
     def path(self, model):
-        ranges = [(1, 1), *((0, k + 1) for k in range(model.num_boosted_rounds()))]
-        margins = (model.predict(self.data, output_margin=True, iteration_range=r) for r in ranges)
+        margins = margins_by_round(model, self.data)
         return np.array([self.function(m.astype(float), self.label)[2].mean() for m in margins])
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import xgboost
 
-from problems import rises
+from problems import margins_by_round, rises
 
 RNG = np.random.default_rng(0)
 FEATURES = RNG.normal(size=(2000, 5))
@@ -47,8 +47,7 @@ def one_sided_l1(margin, _):
 def test_the_model_does_not_stay_constant(setting, params, label, loss, objective):
     data = xgboost.DMatrix(FEATURES, label)
     model = xgboost.train(params | setting | {"nthread": 1}, data, 60, obj=objective)
-    ranges = [(1, 1), *((0, k + 1) for k in range(60))]
-    margins = (model.predict(data, output_margin=True, iteration_range=r) for r in ranges)
+    margins = margins_by_round(model, data)
     path = np.array([loss(margin.astype(float)).mean() for margin in margins])
     assert not rises(path).any()
     # With one factor for the round, a custom objective leaves its kink only slowly.
