@@ -23,6 +23,8 @@ def matrix(kind):
         info["base_margin"] = np.log(exposure)
     elif kind == "targets":
         label = np.column_stack([label, label[::-1]])
+    elif kind == "tiny":
+        label = label * 1e-9
     elif kind == "binary":
         label = label > 3
     elif kind == "categories":
@@ -36,6 +38,7 @@ def describe(model, kind):
     return {
         "margin": model.predict(data, output_margin=True),
         "prediction": model.predict(data),
+        "without offset": model.predict(matrix(kind.replace("offset", "")), output_margin=True),
     }
 
 

@@ -73,6 +73,7 @@ def test_every_factor_agrees(objective, params, label, mode, scope, eta):
     ridge, l2, constant = 1e-3, 0.5, 4
     params = params | {"step_control": mode, "step_scope": scope, "cubic_constant": constant}
     params |= {"eta": eta, "max_depth": 3, "lambda": l2, "hessian_ridge": ridge}
+    params |= {"boost_from_average": 0}
 
     def custom(margin, _):
         return [WEIGHT * values for values in losses.fair(margin.astype(float) - label)]

@@ -125,7 +125,7 @@ def test_a_round_with_no_descent_adds_a_tree_that_does_nothing():
 def test_leaves_stay_in_their_certified_range(power):
     features, label, _ = claims()
     data = xgboost.DMatrix(features, label.round() * (features[:, 3] < 0.5))
-    params = tweedie(power, eta=1, reg_lambda=0, min_child_weight=0, nthread=1)
+    params = tweedie(power, eta=1, reg_lambda=0, min_child_weight=0, credibility=0, nthread=1)
 
     def overreach(mode):
         model = json.loads(xgboost.train(params | mode, data, 150).save_raw("json"))

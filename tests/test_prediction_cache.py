@@ -18,6 +18,11 @@ def assert_fresh(model, data):
     np.testing.assert_allclose(model.predict(data, output_margin=True), expected, atol=1e-5)
 
 
+def evaluate(model, data):
+    if data.get_base_margin().size or "trained_with_offset" not in model.save_config():
+        model.eval(data)
+
+
 @pytest.mark.parametrize(
     ("params", "targets"),
     [
@@ -45,7 +50,7 @@ def test_random_sequences_of_calls(params, targets, seed):
         lambda data, _: data.set_base_margin(rng.normal(size=label.shape)),
         lambda data, _: data.set_base_margin(np.empty(0)),
         lambda data, _: model.set_param("base_score", rng.uniform(0.5, 2)),
-        lambda data, _: model.eval(data),
+        lambda data, _: evaluate(model, data),
         lambda data, rounds: model.predict(data, iteration_range=(0, rng.integers(1, rounds))),
         lambda data, rounds: model.predict(data, iteration_range=(1, rounds)),
         lambda data, _: assert_fresh(model, data),

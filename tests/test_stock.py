@@ -35,8 +35,9 @@ OURS_ONLY = [
     ({"eta": 5, "multi_strategy": "multi_output_tree"}, "targets"),
     (tweedie(1.5, step_control="aicn", cubic_constant=1), "categories"),
     (tweedie(1.5, step_control="ada_aicn", step_scope="leaf"), "targets"),
-    # A pickle also holds the metrics, and stock has no `tweedie-nloglik@2`.
-    (tweedie(2, eval_metric="gamma-nloglik"), "plain"),
+    (tweedie(2), "plain"),
+    *((params, "tiny") for params in FAMILY),
+    (tweedie(1.5, multi_strategy="multi_output_tree", num_parallel_tree=2), "offset"),
 ]
 AS_STOCK = {"base_score": 0.7, "max_depth": 4, "nthread": 1}
 
@@ -60,6 +61,7 @@ def stock():
 
 def assert_same_model(actual, expected):
     np.testing.assert_array_equal(actual["margin"], expected["margin"])
+    np.testing.assert_array_equal(actual["without offset"], expected["without offset"])
     np.testing.assert_array_max_ulp(actual["prediction"], expected["prediction"], 2)
 
 
@@ -95,6 +97,8 @@ def test_a_stock_model_is_saved_again_unchanged(stock, params):
 @pytest.mark.parametrize(("params", "kind"), SHARED, ids=str)
 def test_training_follows_stock_up_to_rounding(stock, params, kind):
     _, expected = stock(stock_jobs.train, params | AS_STOCK, kind)
-    _, actual = stock_jobs.train(params | AS_STOCK | {"step_control": "none"}, kind)
+    _, actual = stock_jobs.train(
+        params | AS_STOCK | {"step_control": "none", "credibility": 0}, kind
+    )
     np.testing.assert_allclose(actual["margin"], expected["margin"], atol=1e-5)
     assert actual["metric"] == pytest.approx(expected["metric"], rel=1e-5)

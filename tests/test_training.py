@@ -7,7 +7,13 @@ import xgboost
 from samples import FAMILY, POWERS, claims, objective_name, tweedie
 from steadyboost import reference
 
-UNREGULARISED = {"eta": 1, "lambda": 0, "min_child_weight": 0}
+UNREGULARISED = {
+    "eta": 1,
+    "lambda": 0,
+    "min_child_weight": 0,
+    "credibility": 0,
+    "boost_from_average": 0,
+}
 
 
 @pytest.mark.parametrize("power", POWERS)

@@ -1,27 +1,33 @@
 /**
  * Copyright 2027, steadyboost contributors
  * \file native.cc
- * \brief Calls the objectives and metrics registered in the shipped library, on NumPy arrays.
+ * \brief Calls the shipped library's objectives and metrics on NumPy arrays, and its damping rules.
  *
  * python/steadyboost/_native.pyi documents the Python side.
  */
+#include <pybind11/functional.h>
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include <algorithm>  // for copy_n, equal
-#include <map>        // for map
-#include <memory>     // for unique_ptr
-#include <optional>   // for optional
-#include <string>     // for string
-#include <vector>     // for vector
+#include <algorithm>   // for copy_n, equal
+#include <functional>  // for function
+#include <map>         // for map
+#include <memory>      // for unique_ptr
+#include <optional>    // for optional
+#include <string>      // for string
+#include <vector>      // for vector
 
 #include "src/common/cuda_rt_utils.h"
 #include "src/common/simd.h"
+#include "src/gbm/round_moments.h"
+#include "src/metric/deviance_metric.h"
 #include "src/metric/gamma_metric.h"
 #include "src/metric/poisson_metric.h"
 #include "src/metric/tweedie_metric.h"
+#include "src/objective/offset_kernel.h"
 #include "src/objective/power_variance_obj.h"
+#include "src/step/aicn.h"
 #include "src/step/slope.h"
 #include "xgboost/metric.h"
 #include "xgboost/objective.h"
@@ -125,6 +131,14 @@ double Evaluate(std::string const& name, Floats const& prediction, Floats const&
   return on_arrays->Eval(ToVector(prediction), MakeInfo(ctx, prediction, label, weight));
 }
 
+py::tuple Adapt(double cubic_constant, double slope, double resolution,
+                std::function<double(double)> const& change) {
+  auto step = step::Adapt(cubic_constant, {slope}, {resolution}, [&](auto const& factors, auto&) {
+    return step::PerPart{change(factors.front())};
+  });
+  return py::make_tuple(step.alphas.front(), step.next_cubic_constant, step.accepted);
+}
+
 template <typename Kernel>
 bool OnCuda() {
   return common::GetKernelRegistry<Kernel>().Find(DeviceOrd::kCUDA) != nullptr;
@@ -134,6 +148,10 @@ std::map<std::string, bool> CudaKernels() {
   return {{"gradient", OnCuda<obj::PowerVarianceGradientKernel>()},
           {"transform", OnCuda<obj::PowerVariancePredTransformKernel>()},
           {"step slope", OnCuda<step::SlopeKernel>()},
+          {"credibility", OnCuda<gbm::RoundMomentsKernel>()},
+          {"offset intercept", OnCuda<obj::SumTermsKernel>()},
+          {"margin shift", OnCuda<obj::ShiftMarginsKernel>()},
+          {"deviances", OnCuda<metric::DevianceEvalKernel>()},
           {"poisson-nloglik", OnCuda<metric::PoissonEvalKernel>()},
           {"tweedie-nloglik", OnCuda<metric::TweedieNLogLikEvalKernel>()},
           {"gamma-nloglik", OnCuda<metric::GammaNLogLikEvalKernel>()},
@@ -157,6 +175,8 @@ PYBIND11_MODULE(_native, module) {
       .def("transform", &Objective::Transform, "margin"_a);
   module.def("evaluate", &xgboost::Evaluate, "name"_a, "prediction"_a, "label"_a,
              "weight"_a = py::none(), "device"_a = "cpu");
+  module.def("damping", &xgboost::step::Damping, "cubic_constant"_a, "delta"_a);
+  module.def("adapt", &xgboost::Adapt, "cubic_constant"_a, "slope"_a, "resolution"_a, "change"_a);
   module.def("instruction_sets", &simd::Available);
   module.def("selected_instruction_set", [] { return simd::Name(simd::Selected()); });
   module.def("select_instruction_set", &simd::Select, "name"_a);

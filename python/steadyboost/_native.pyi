@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from xgboost.core import XGBoostError
@@ -21,6 +23,16 @@ def evaluate(
     weight: ArrayLike | None = None,
     device: str = "cpu",
 ) -> float: ...
+
+# AICN's factor for a fixed constant.
+def damping(cubic_constant: float, delta: float) -> float: ...
+
+# AICN's adaptive rule, for a step of slope <g, f>. `change` maps a factor to the change in the
+# loss, of which rounding can hide `resolution`. Returns the factor, the constant to start the next
+# step from, and False if no factor passed.
+def adapt(
+    cubic_constant: float, slope: float, resolution: float, change: Callable[[float], float]
+) -> tuple[float, float, bool]: ...
 
 # What this CPU can run, slowest first. The selection holds for the whole process.
 def instruction_sets() -> list[str]: ...

@@ -73,7 +73,8 @@ def _transform_error(device: str) -> float:
 
 
 def _metric_error(device: str) -> float:
-    names = ["poisson-nloglik", "gamma-nloglik", "gamma-deviance"]
+    names = ["poisson-nloglik", "gamma-nloglik", "gamma-deviance", "poisson-deviance"]
+    names += [f"tweedie-deviance@{power}" for power in (1.001, 1.5, 1.999)]
     names += [f"tweedie-nloglik@{power}" for power in (1, 1.5, 2)]
     errors = []
     for name in names:
@@ -95,6 +96,7 @@ def _stump_error(device: str) -> float:
     errors = []
     for name, power in _OBJECTIVES:
         params = {"objective": name, "device": device, "max_depth": 1, "eta": 1, "lambda": 0}
+        params |= {"credibility": 0}
         model = xgboost.train(params | _params(name, power), data, 20)
         a, b = reference.terms(power, offset, label)
         optimum = np.exp(offset) * (np.bincount(group, a) / np.bincount(group, b))[group]
@@ -110,6 +112,20 @@ def _cache_error(device: str) -> float:
     before = model.predict(data)
     data.set_base_margin(np.full(200, np.log(2)))
     return float(np.max(np.abs(model.predict(data) / (2 * before) - 1)))
+
+
+def _unit_error(device: str) -> float:
+    """Train with the defaults, on counts with an offset and on tiny rates with weights."""
+    rng = np.random.default_rng(0)
+    features, days = rng.integers(4, size=(2000, 2)), rng.uniform(30, 365, 2000)
+    counts = rng.poisson(0.01 * days * np.exp(features[:, 0] / 2))
+    forms = (
+        xgboost.DMatrix(features, counts, base_margin=np.log(days)),
+        xgboost.DMatrix(features, 1e-9 * counts / days, weight=days),
+    )
+    params = {"objective": "count:poisson", "device": device}
+    usual, tiny = (xgboost.train(params, form, 10).inplace_predict(features) for form in forms)
+    return float(np.max(np.abs(tiny / (1e-9 * usual) - 1)))
 
 
 def _guard_error(device: str) -> float:
@@ -131,6 +147,7 @@ _CHECKS: list[tuple[str, Callable[[str], float], float]] = [
     ("metrics", _metric_error, 10 * _EPS),
     ("stumps reach the optimum", _stump_error, 1e-4),
     ("predictions follow a new offset", _cache_error, 1e-5),
+    ("the defaults work in any unit", _unit_error, 1e-4),
     ("the training loss never rises", _guard_error, 1e-6),
 ]
 

@@ -33,6 +33,13 @@ def loss(power: float, margin: ArrayLike, label: ArrayLike, weight: ArrayLike = 
     return _float64(weight) * (cumulant - label * theta)
 
 
+def deviance(power: float, margin: ArrayLike, label: ArrayLike) -> Array:
+    """Return each row's deviance: twice its loss above that of predicting the label itself."""
+    label = _float64(label)
+    best = loss(power, np.log(np.where(label == 0, 1, label)), label)
+    return 2 * (loss(power, margin, label) - np.where((label == 0) & (power < 2), 0, best))
+
+
 def gradient_pair(
     power: float,
     margin: ArrayLike,
@@ -56,8 +63,12 @@ def metric(name: str, mean: ArrayLike, label: ArrayLike, weight: ArrayLike | Non
             rows = loss(float(power), margin, label)
         case ["gamma-nloglik"]:
             rows = loss(2, margin, label)
+        case ["poisson-deviance"]:
+            rows = deviance(1, margin, label)
+        case ["tweedie-deviance", power]:
+            rows = deviance(float(power), margin, label)
         case ["gamma-deviance"]:
-            rows = 2 * (loss(2, margin, label) - loss(2, np.log(label), label))
+            rows = deviance(2, margin, label)
         case _:
             raise ValueError(f"There is no reference for the metric {name!r}.")
     weights = None if weight is None else _float64(weight)

@@ -8,7 +8,8 @@
 #ifndef XGBOOST_METRIC_POWER_VARIANCE_LOSS_H_
 #define XGBOOST_METRIC_POWER_VARIANCE_LOSS_H_
 
-#include <limits>  // for numeric_limits
+#include <limits>       // for numeric_limits
+#include <type_traits>  // for is_same_v
 
 #include "../common/simd_math.h"          // for Log, Mask, Sqrt, Where
 #include "../objective/power_variance.h"  // for PowerVarianceLoss
@@ -20,12 +21,20 @@ namespace xgboost::metric {
  * The error is at most (4 + |log mu|) * eps times the sum of the two terms' magnitudes.
  */
 struct TweedieLoss {
-  float power;
+  double power;
+
+  /** @brief There a term in 1 / (p - 1) or 1 / (2 - p) drowns the part that depends on the mean. */
+  [[nodiscard]] XGBOOST_SIMD_INLINE bool NearAnEnd() const {
+    return (power > 1 && power < 1.01) || (power > 1.99 && power < 2);
+  }
 
   template <typename T>
   XGBOOST_SIMD_INLINE T operator()(T label, T mean) const {
     namespace simd = common::simd;
     T const zero(0.0f);
+    if (!std::is_same_v<T, double> && this->NearAnEnd()) {
+      return T(simd::kInf);  // A loss that is not finite is computed again, in double precision.
+    }
     auto margin = simd::Log(mean);
     // At the ends, having the mean saves the exponential.
     if (power == 1.0f) {

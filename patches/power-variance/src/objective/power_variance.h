@@ -51,7 +51,8 @@ struct PowerVarianceTerms {
   T a;
   T b;
 
-  XGBOOST_SIMD_INLINE static PowerVarianceTerms At(float power, T margin, T label) {
+  template <typename Power>
+  XGBOOST_SIMD_INLINE static PowerVarianceTerms At(Power power, T margin, T label) {
     namespace simd = common::simd;
     T const zero(0.0f);
     // A zero label has A = 0 however small mu gets; multiplying would give 0 * inf.
@@ -66,8 +67,8 @@ struct PowerVarianceTerms {
 };
 
 /** @brief The loss at unit weight, less the terms that have no margin in them. */
-template <typename T>
-XGBOOST_SIMD_INLINE T PowerVarianceLoss(float power, T margin, T label) {
+template <typename T, typename Power>
+XGBOOST_SIMD_INLINE T PowerVarianceLoss(Power power, T margin, T label) {
   namespace simd = common::simd;
   T const zero(0.0f);
   T const one(1.0f);

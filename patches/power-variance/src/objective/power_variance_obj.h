@@ -31,6 +31,7 @@ class PowerVarianceObjective : public FitInterceptGlmLike, public HasCurvature {
   [[nodiscard]] ObjInfo Task() const override { return ObjInfo::kRegression; }
   [[nodiscard]] bst_target_t Targets(MetaInfo const& info) const override;
   [[nodiscard]] Curvature GetCurvature() const override { return param_.curvature; }
+  [[nodiscard]] virtual float Power() const = 0;
 
   void InitEstimation(MetaInfo const& info, linalg::Vector<float>* base_score) const override;
   void GetGradient(HostDeviceVector<float> const& preds, MetaInfo const& info, std::int32_t iter,
@@ -39,7 +40,6 @@ class PowerVarianceObjective : public FitInterceptGlmLike, public HasCurvature {
                                        std::vector<bst_ulong> shape) const override;
 
  protected:
-  [[nodiscard]] virtual float Power() const = 0;
   virtual void CheckLabels(MetaInfo const& info) const = 0;
 
   /** @brief Fail with `message` and the first label that `check` rejects, if there is one. */

@@ -53,6 +53,8 @@ class StepControl {
              GradientContainer* gradient, GradientBooster* booster);
   /** @brief Call before boosting on gradients that come with no objective to ask. */
   void PrepareGiven(MetaInfo const& info, GradientContainer* gradient);
+  /** @brief Call if the next round will not start from the margins where the last one ended. */
+  void Forget() { ahead_data_.reset(); }
 
   void SetRecording(bool recording) { recording_ = recording; }
   /** @brief The rounds recorded since the last call. */
@@ -76,7 +78,6 @@ class StepControl {
   /** @brief Apply AICN, and return whether that proved descent. */
   bool Damp(Step* step, State* state, Record* record) const;
   void Control(Step* step, double stand_in_share, State* state, Record* record) const;
-  void Forget() { ahead_data_.reset(); }
 
   StepParam param_;
   /** @brief Whether the user set `step_control`, even to its default. */

@@ -31,7 +31,7 @@ Expected Reference(std::string const& name, long double y, long double mu) {
     auto r = y / mu;
     return {2 * (r - 1 - std::log(r)), 4 * kEps * (std::abs(r - 1) + std::abs(std::log(r)))};
   }
-  long double p = name == "gamma-nloglik" ? 2.0f : std::stof(name.substr(name.find('@') + 1));
+  long double p = name == "gamma-nloglik" ? 2.0 : std::stod(name.substr(name.find('@') + 1));
   auto first = p == 1 ? -y * log_mu : y * std::pow(mu, 1 - p) / (p - 1);
   auto second = p == 2 ? log_mu : std::pow(mu, 2 - p) / (2 - p);
   return {first + second, (4 + std::abs(log_mu)) * kEps * (std::abs(first) + std::abs(second))};

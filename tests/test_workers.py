@@ -1,4 +1,4 @@
-"""Workers, here threads that talk over loopback, take the step that one process takes."""
+"""Workers, here threads that talk over loopback, fit the model that one process fits."""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -81,3 +81,15 @@ def test_a_bad_gradient_on_one_worker_fails_them_all():
     errors = on_workers(lambda rows: problem.train({}, 2, problem.matrix(rows), obj=broken))
     assert "at row 0" in str(errors[0])
     assert all("on another worker" in str(error) for error in errors[1:])
+
+
+@pytest.mark.parametrize("name", ["count:poisson newton", "reg:pseudohubererror", "reg:normal"])
+def test_the_estimated_defaults_and_the_intercept_of_an_offset(name):
+    problem = coarse_problem(name)
+    problem.offset = np.random.default_rng(0).normal(3, 0.3, (600, 1 + (name == "reg:normal")))
+
+    def train(rows):
+        data = problem.matrix(rows)
+        return problem.train({"max_depth": 2}, 4, data, evals=[(data, "train")], verbose_eval=False)
+
+    assert_same_as_one_process(problem, train)
