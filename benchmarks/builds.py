@@ -1,7 +1,6 @@
 """Runs a measurement under our build or stock's, each in a process of its own."""
 
-import importlib
-import json
+import pickle
 import subprocess
 import sys
 from collections.abc import Callable
@@ -15,14 +14,14 @@ T = TypeVar("T")
 
 
 def measure(build: str, function: Callable[..., T], *arguments: Any) -> T:
-    """Call a function, whose arguments and result are JSON, under `build`."""
-    request = json.dumps([function.__module__, function.__name__, arguments])
-    command = [_PYTHONS[build], "-m", __name__, request]
-    output = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout
-    result: T = json.loads(output.splitlines()[-1])
+    """Call a function under `build`. Under stock, nothing that it needs may import steadyboost."""
+    command, request = [_PYTHONS[build], "-m", __name__], pickle.dumps((function, arguments))
+    reply = subprocess.run(command, cwd=ROOT, input=request, stdout=subprocess.PIPE, check=True)
+    result: T = pickle.loads(reply.stdout)
     return result
 
 
 if __name__ == "__main__":
-    module, name, values = json.loads(sys.argv[1])
-    print(json.dumps(getattr(importlib.import_module(module), name)(*values)))
+    channel, sys.stdout = sys.stdout.buffer, sys.stderr
+    job, values = pickle.load(sys.stdin.buffer)
+    pickle.dump(job(*values), channel)

@@ -71,7 +71,7 @@ def time_kernels(rows: int) -> dict[str, float]:
     return seconds
 
 
-def run(*, quick: bool) -> Iterator[tuple[str, ...]]:
+def run(_: object, *, quick: bool) -> Iterator[tuple[str, ...]]:
     """Yield the rows of the table, each the median of several alternating runs."""
     for rows in (100,) if quick else (100, 10_000, 1_000_000):
         runs = [

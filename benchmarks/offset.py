@@ -1,16 +1,16 @@
 """A Poisson fit on counts with an offset, beside the same fit on rates with weights."""
 
-import time
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
 import numpy as np
-import xgboost
-from numpy.typing import NDArray
+
+from steadyboost.tasks import Task, read_folder
 
 from .builds import measure
-from .tasks import Task, load, synthetic
+from .fits import Rows, time_training
+from .tasks import synthetic
 
 HEADER = (
     *("Task", "Rounds", "Evaluation set"),
@@ -18,43 +18,33 @@ HEADER = (
     "Our offset / weights",
 )
 _PARAMS = {"objective": "count:poisson", "max_depth": 6, "eta": 0.05, "nthread": 2}
+_PARAMS |= {"lambda": 1, "min_child_weight": 1, "min_split_loss": 0}
 _LONGEST_STOCK_OFFSET = 200  # Its time is quadratic in the rounds: hours at 2,000.
 
 
-def _matrix(task: Task, rows: NDArray[np.bool_], form: str) -> xgboost.DMatrix:
-    counts, exposure = task.target[rows], task.exposure[rows]
-    if form == "weights":
-        info = {"label": counts / exposure, "weight": exposure}
-    else:
-        # With the average rate in the offset, both forms start from the same model.
-        rate = task.target.sum() / task.exposure.sum()
-        info = {"label": counts, "base_margin": np.log(rate * exposure)}
-    return xgboost.DMatrix(task.features[rows], enable_categorical=True, nthread=2, **info)
-
-
-def time_fit(data: str | None, rows: int, form: str, rounds: int, evaluate: bool) -> float:
-    """Return the seconds from data frame to model, training on four fifths of the rows."""
-    task = load(Path(data), "fremtpl2_freq") if data else synthetic(rows)
-    held_out = np.random.default_rng(0).random(len(task.target)) < 0.2
-    start = time.perf_counter()
-    evals = [(_matrix(task, held_out, form), "valid")] if evaluate else []
-    xgboost.train(_PARAMS, _matrix(task, ~held_out, form), rounds, evals=evals, verbose_eval=False)
-    return time.perf_counter() - start
+def _forms(task: Task, mean_rate: float) -> tuple[Rows, Rows]:
+    # With the average rate in the offset, stock too starts both forms from the same model.
+    offset = np.log(mean_rate * task.exposure)
+    return Rows(task.features, task.rate, task.weight), Rows(
+        task.features, task.total, None, offset
+    )
 
 
 def run(data: Path | None, *, quick: bool) -> Iterator[tuple[str, ...]]:
     """Yield the rows of the table. Our times are medians of alternating runs."""
     # Short fits vary more from one process to the next, so they are repeated more.
-    tasks: list[tuple[str, int, str | None, int]] = [("5,000 rows", 1 if quick else 9, None, 5000)]
+    tasks = [(synthetic(5000), 1 if quick else 9)]
     if data:
-        tasks.append(("fremtpl2_freq", 1 if quick else 3, str(data.resolve()), 0))
+        tasks.append((read_folder(data, "fremtpl2_freq")["fremtpl2_freq"], 1 if quick else 3))
     lengths, evaluations = ((5,), (True,)) if quick else ((200, 2000), (False, True))
-    for (name, repeats, *source), rounds, evaluate in product(tasks, lengths, evaluations):
-        fits = [(*source, form, rounds, evaluate) for form in ("weights", "offset")]
-        runs = [[measure("ours", time_fit, *fit) for fit in fits] for _ in range(repeats)]
+    for (task, repeats), rounds, evaluate in product(tasks, lengths, evaluations):
+        held_out = np.random.default_rng(0).random(len(task.total)) < 0.2
+        train, valid = (_forms(task.take(rows), task.mean_rate) for rows in (~held_out, held_out))
+        fits = [(_PARAMS, rounds, train[i], valid[i] if evaluate else None) for i in (0, 1)]
+        runs = [[measure("ours", time_training, *fit) for fit in fits] for _ in range(repeats)]
         weights, offset = np.median(runs, axis=0)
-        stock = [f"{measure('stock', time_fit, *fits[0]):.2f}", "not run"]
+        stock = [f"{measure('stock', time_training, *fits[0]):.2f}", "not run"]
         if rounds <= _LONGEST_STOCK_OFFSET:
-            stock[1] = f"{measure('stock', time_fit, *fits[1]):.2f}"
+            stock[1] = f"{measure('stock', time_training, *fits[1]):.2f}"
         ours = (f"{value:.2f}" for value in (weights, offset, offset / weights))
-        yield name, f"{rounds:,}", "yes" if evaluate else "no", *stock, *ours
+        yield task.name, f"{rounds:,}", "yes" if evaluate else "no", *stock, *ours

@@ -1,4 +1,4 @@
-"""What each step mode costs, as a multiple of the time without step control, and how it fits."""
+"""What each step mode costs, as a multiple of the time without step control."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -10,8 +10,9 @@ import xgboost
 from xgboost._step_control import mark_if_undisturbed
 
 from steadyboost import StepLog
+from steadyboost.tasks import Task, read_folder
 
-from .tasks import Task, load, synthetic
+from .tasks import synthetic
 
 _MODES = {
     "none": {"step_control": "none"},
@@ -21,8 +22,7 @@ _MODES = {
     "ada_aicn": {"step_control": "ada_aicn"},
     "ada_aicn, leaf": {"step_control": "ada_aicn", "step_scope": "leaf"},
 }
-COST_HEADER = ("Objective", "Data", "none, ms/round", *list(_MODES)[1:], "Rounds shortened")
-FIT_HEADER = ("Wine, training loss", *_MODES)
+HEADER = ("Objective", "Data", "none, ms/round", *list(_MODES)[1:], "Rounds shortened")
 
 # The name of a row, the kind of label that it needs, and its parameters.
 _CASES: list[tuple[str, str, dict[str, Any]]] = [
@@ -51,12 +51,12 @@ _CASES: list[tuple[str, str, dict[str, Any]]] = [
 def _matrix(task: Task, kind: str) -> xgboost.DMatrix:
     """Make labels of any kind from the task's counts."""
     rng = np.random.default_rng(0)
-    amount = rng.gamma(4, (1 + task.target) / 4)
+    amount = rng.gamma(4, (1 + task.total) / 4)
     censored = rng.random(len(amount)) < 0.3
     fields: dict[str, Any] = {
-        "count": {"label": task.target},
-        "binary": {"label": task.target > 0},
-        "class": {"label": np.minimum(task.target, 2)},
+        "count": {"label": task.total},
+        "binary": {"label": task.total > 0},
+        "class": {"label": np.minimum(task.total, 2)},
         "amount": {"label": amount},
         "time": {"label": np.where(censored, -amount, amount)},
         "interval": {
@@ -77,7 +77,7 @@ def _log_loss(*, with_loss: bool) -> Callable[[Any, xgboost.DMatrix], Any]:
 
 
 def _time_modes(name: str, params: dict[str, Any], data: xgboost.DMatrix, rounds: int) -> list[str]:
-    params = {"eta": 0.1, "max_depth": 6, "nthread": 2, **params}
+    params = {"eta": 0.1, "max_depth": 6, "nthread": 2, "credibility": 0, **params}
     objective = _log_loss(with_loss="with loss" in name) if "custom" in name else None
     if "update" not in name:
         objective = mark_if_undisturbed(objective, [])  # As `train` does.
@@ -104,29 +104,15 @@ def _time_modes(name: str, params: dict[str, Any], data: xgboost.DMatrix, rounds
     return [f"{1000 * seconds['none'] / rounds:.1f}", *ratios, str(shortened)]
 
 
-def run_costs(data: Path | None, *, quick: bool) -> Iterator[tuple[str, ...]]:
-    """Yield the rows of the table of costs."""
+def run(data: Path | None, *, quick: bool) -> Iterator[tuple[str, ...]]:
+    """Yield the rows of the table."""
     tasks = [("5,000 rows", synthetic(5000), _CASES[:5])]
     if not quick:
         tasks.append(("200,000 rows", synthetic(200_000), _CASES))
     if data:
-        tasks.append(("fremtpl2_freq", load(data, "fremtpl2_freq"), _CASES[:5]))
+        tasks.append(
+            ("fremtpl2_freq", read_folder(data, "fremtpl2_freq")["fremtpl2_freq"], _CASES[:5])
+        )
     for title, task, cases in tasks:
         for name, kind, params in cases:
             yield name, title, *_time_modes(name, params, _matrix(task, kind), 2 if quick else 50)
-
-
-def run_fits(data: Path) -> Iterator[tuple[str, ...]]:
-    """Yield the loss after 200 full Newton steps of depth 4 on the pseudo-Huber loss."""
-    task = load(data, "wine")
-    matrix = xgboost.DMatrix(task.features, task.target)
-    params = {"objective": "reg:pseudohubererror", "curvature": "newton", "max_depth": 4, "eta": 1}
-    settings: dict[str, dict[str, Any]] = {
-        "default regularisation": {},
-        "no regularisation": {"lambda": 0, "min_child_weight": 0},
-    }
-    for name, setting in settings.items():
-        logs = [StepLog() for _ in _MODES]
-        for mode, log in zip(_MODES.values(), logs, strict=True):
-            xgboost.train(params | setting | mode, matrix, 200, callbacks=[log])
-        yield name, *(f"{log.to_frame()['loss'].iloc[-1]:.3g}" for log in logs)

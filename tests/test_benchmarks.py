@@ -6,7 +6,8 @@ from projects import ROOT, run
 def test_the_benchmarks_fill_their_tables():
     output = run(sys.executable, "-m", "benchmarks", "--quick", cwd=ROOT)
     rows = [line.strip("| ").split(" | ") for line in output.splitlines() if line.startswith("| ")]
-    table = {row[0]: row for row in rows}
+    table = {row[0]: row for row in reversed(rows)}
     assert all(float(cell) > 0 for cell in table["gradient, reg:tweedie"][1:])
     assert all(float(cell) > 0 for cell in table["5,000 rows"][3:])
     assert all(float(cell) > 0 for cell in table["logistic"][2:-1])
+    assert all(0.5 < float(cell) < 3 for cell in table["1,000 rows"][2:])

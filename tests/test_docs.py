@@ -4,7 +4,7 @@ import pytest
 
 from projects import ROOT
 
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("patches/*/README.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("patches/*/README.md")]
 EXAMPLES = [
     pytest.param(code, id=page.name)
     for page in PAGES
@@ -16,7 +16,7 @@ EXAMPLES = [
 def test_the_examples_run(code):
     names = {}
     exec(code, names)
-    assert "xgboost" in names
+    assert names.keys() & {"xgboost", "steadyboost"}
 
 
 def test_links_within_the_project_lead_somewhere():

@@ -14,7 +14,8 @@ except ImportError as error:
         "`pip install .` in its clone, or from its wheel."
     ) from error
 
+from .minimization import minimize
 from .step_log import StepLog
 
-__all__ = ["StepLog"]
+__all__ = ["StepLog", "minimize"]
 __version__ = importlib.metadata.version("xgboost")

@@ -3,12 +3,15 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 import xgboost
 
-from . import __version__, _native
+from . import __version__, _native, studies
 from .checks import DeviceUnavailableError, run_checks
 from .extras import MissingExtraError
+
+_LEFT_OUT = 3  # Errors have the status 1, and argparse uses 2.
 
 
 def _banner() -> str:
@@ -43,6 +46,32 @@ def _check(arguments: argparse.Namespace) -> int:
     return 1 if failed else 0
 
 
+def _study(arguments: argparse.Namespace) -> int:
+    from .studies.runner import run_studies
+    from .tasks import DataError
+
+    names = arguments.names or studies.NAMES
+    try:
+        left_out = run_studies(names, arguments.out, arguments.data, quick=arguments.quick)
+    except (DataError, OSError) as error:
+        return _fail(error)
+    print(f"Wrote {arguments.out / 'report.md'}")
+    if left_out:
+        print(f"Left out for lack of data: {', '.join(left_out)}")
+    return _LEFT_OUT if left_out else 0
+
+
+def _study_name(name: str) -> str:
+    if name not in studies.NAMES:
+        raise argparse.ArgumentTypeError(f"{name!r} is not one of {', '.join(studies.NAMES)}")
+    return name
+
+
+def _fail(error: Exception) -> int:
+    print(f"error: {error}", file=sys.stderr)
+    return 1
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     parser = argparse.ArgumentParser(
@@ -58,9 +87,29 @@ def main(argv: Sequence[str] | None = None) -> int:
     check.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     check.set_defaults(run=_check)
 
+    study = commands.add_parser(
+        "study",
+        help="reproduce the published studies",
+        epilog=f"The exit status is {_LEFT_OUT} if a study was left out for lack of data.",
+    )
+    study.add_argument(
+        "names",
+        nargs="*",
+        type=_study_name,
+        metavar="NAME",
+        help=f"any of {', '.join(studies.NAMES)} (default: all)",
+    )
+    study.add_argument(
+        "--out", type=Path, required=True, metavar="DIR", help="for the report, results and plots"
+    )
+    study.add_argument(
+        "--data", type=Path, metavar="DIR", help="Parquet files and a manifest.json, before OpenML"
+    )
+    study.add_argument("--quick", action="store_true", help="small sizes, to show that they run")
+    study.set_defaults(run=_study)
+
     arguments = parser.parse_args(argv)
     try:
         return int(arguments.run(arguments))
     except (DeviceUnavailableError, MissingExtraError, xgboost.core.XGBoostError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
+        return _fail(error)

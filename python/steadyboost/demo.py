@@ -9,6 +9,7 @@ from xgboost.sklearn import XGBRegressor
 
 from . import datasets
 from .extras import needs_extra
+from .tasks import Task
 
 with needs_extra("The demo"):
     from sklearn.metrics import mean_tweedie_deviance
@@ -28,19 +29,15 @@ class Fit:
     seconds: float
 
 
-def fit(task: datasets.Task) -> Fit:
+def fit(task: Task) -> Fit:
     """Train on three fifths of the groups, stop early on another, and score on the last."""
     folds = [rows for _, rows in GroupKFold(5).split(task.features, groups=task.group)]
     train, valid, test = np.concatenate(folds[:3]), folds[3], folds[4]
     x, y, offset = task.features.iloc, task.total, np.log(task.exposure)
     rate = y[train].sum() / task.exposure[train].sum()
-    # An offset takes the place of XGBoost's intercept, so it has to carry the average rate.
-    offset += np.log(rate)
 
-    objective = {1.0: "count:poisson", 2.0: "reg:gamma"}.get(task.power, "reg:tweedie")
     model = XGBRegressor(
-        objective=objective,
-        tweedie_variance_power=task.power if objective == "reg:tweedie" else None,
+        objective=task.objective,
         n_estimators=500,
         learning_rate=0.1,
         max_depth=3,
@@ -60,12 +57,14 @@ def fit(task: datasets.Task) -> Fit:
 
     constant, fitted = (
         mean_tweedie_deviance(y[test], mean, power=task.power)
-        for mean in (np.exp(offset[test]), model.predict(x[test], base_margin=offset[test]))
+        for mean in (rate * task.exposure[test], model.predict(x[test], base_margin=offset[test]))
     )
-    return Fit(task.name, objective, len(y), model.best_iteration + 1, constant, fitted, seconds)
+    return Fit(
+        task.name, task.objective, len(y), model.best_iteration + 1, constant, fitted, seconds
+    )
 
 
 def run_demo() -> Iterator[Fit]:
     """Fit the three example tasks, one after the other."""
-    for load in (datasets.doctor_visits, datasets.medical_spending, datasets.diamond_prices):
-        yield fit(load())
+    for task in datasets.examples():
+        yield fit(task)

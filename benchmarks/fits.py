@@ -1,0 +1,97 @@
+"""Fits on plain frames and arrays, which stock XGBoost can run too."""
+
+import time
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import xgboost
+from numpy.typing import NDArray
+from xgboost.sklearn import XGBRegressor
+
+Array = NDArray[np.float64]
+
+
+class Rows(NamedTuple):
+    """Rates with their weights, or totals with their offsets."""
+
+    features: pd.DataFrame
+    label: Array
+    weight: Array | None = None
+    base_margin: Array | None = None
+
+    def matrix(self) -> xgboost.DMatrix:
+        """Return them as XGBoost holds them."""
+        fields = self._asdict()
+        return xgboost.DMatrix(fields.pop("features"), enable_categorical=True, **fields)
+
+
+def time_training(params: dict[str, Any], rounds: int, train: Rows, valid: Rows | None) -> float:
+    """Return the seconds from data frame to model."""
+    start = time.perf_counter()
+    evals = [(valid.matrix(), "valid")] if valid else []
+    xgboost.train(params, train.matrix(), rounds, evals=evals, verbose_eval=False)
+    return time.perf_counter() - start
+
+
+def xgboost_defaults(objective: str, train: Rows, test: pd.DataFrame) -> Array:
+    """Predict with nothing set but the objective."""
+    model = XGBRegressor(objective=objective, enable_categorical=True)
+    return np.asarray(model.fit(*train[:2], sample_weight=train.weight).predict(test))
+
+
+def xgboost_tuned(objective: str, train: Rows, valid: Rows, test: pd.DataFrame) -> Array:
+    """Predict with the best of six settings, on labels and weights scaled to a mean of 1."""
+    assert train.weight is not None
+    unit, weight_unit = np.average(train.label, weights=train.weight), train.weight.mean()
+    fit, check = (
+        Rows(rows.features, rows.label / unit, rows.weight / weight_unit).matrix()
+        for rows in (train, valid)
+    )
+    models = [
+        xgboost.train(
+            {"objective": objective, "eta": 0.05, "max_depth": depth, "min_child_weight": weight},
+            fit,
+            2000,
+            evals=[(check, "valid")],
+            early_stopping_rounds=50,
+            verbose_eval=False,
+        )
+        for depth, weight in product((2, 4, 6), (1, 100))
+    ]
+    best = min(models, key=lambda model: model.best_score)
+    return np.asarray(unit * best[: best.best_iteration + 1].inplace_predict(test))
+
+
+def lightgbm_defaults(objective: str, train: Rows, test: pd.DataFrame) -> Array:
+    """Predict with nothing set but the objective."""
+    import lightgbm
+
+    model = lightgbm.LGBMRegressor(objective=objective.split(":")[1], verbose=-1)
+    return np.asarray(model.fit(*train[:2], sample_weight=train.weight).predict(test))
+
+
+def catboost_defaults(objective: str, train: Rows, test: pd.DataFrame) -> Array:
+    """Predict with nothing set but the loss. It has no Gamma, so that is Tweedie at 1.99.
+
+    It fits no intercept under these losses and can diverge without one, so the labels are scaled
+    to a mean of 1.
+    """
+    import catboost
+
+    power = {"reg:tweedie": 1.5, "reg:gamma": 1.99}.get(objective)
+    categorical = list(train.features.select_dtypes("category"))
+    fit, new = (
+        frame.assign(**{name: frame[name].cat.codes for name in categorical})
+        for frame in (train.features, test)
+    )
+    model = catboost.CatBoostRegressor(
+        loss_function=f"Tweedie:variance_power={power}" if power else "Poisson",
+        cat_features=categorical,
+        silent=True,
+        allow_writing_files=False,
+    )
+    unit = np.average(train.label, weights=train.weight)
+    model.fit(fit, train.label / unit, sample_weight=train.weight)
+    return np.asarray(unit * model.predict(new, prediction_type="Exponent"))
