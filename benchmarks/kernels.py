@@ -1,10 +1,7 @@
 """The gradient, the prediction transform and the metrics, in nanoseconds per row on one thread."""
 
-import io
-import re
 import timeit
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stdout
 from functools import partial
 from typing import Any
 
@@ -12,6 +9,7 @@ import numpy as np
 import xgboost
 
 from .builds import measure
+from .monitor import monitored
 
 HEADER = ("Kernel", "Rows", "Stock, ns/row", "Ours, ns/row", "Speed-up")
 _TWEEDIE = {"objective": "reg:tweedie", "tweedie_variance_power": 1.6}
@@ -31,14 +29,12 @@ def _matrix(rows: int, *, positive: bool) -> xgboost.DMatrix:
 
 
 def _gradient_seconds(params: dict[str, Any], data: xgboost.DMatrix, calls: int) -> float:
-    """Stock exports no C++ symbols, but both builds log the time of this step in training."""
-    with redirect_stdout(io.StringIO()) as log, xgboost.config_context(verbosity=3):
+    def train() -> None:
         model = xgboost.Booster({"max_depth": 1, "nthread": 1, **params}, [data])
-        for iteration in range(1, calls + 1):  # Round 0 would also check the labels.
+        for iteration in range(calls):
             model.update(data, iteration)
-        del model
-    (microseconds,) = re.findall(rf"GetGradient: .* {calls} calls @ (\d+)us", log.getvalue())
-    return int(microseconds) / 1e6 / calls
+
+    return monitored(train)["GetGradient"] / calls
 
 
 def _extra_seconds(work: Callable[[], object], base: Callable[[], object], calls: int) -> float:

@@ -1,5 +1,10 @@
+import pickle
+import subprocess
+
 import pytest
 
+import stock_jobs
+from projects import ROOT
 from steadyboost import _native
 from steadyboost.checks import instruction_set
 
@@ -12,3 +17,20 @@ def device(request):
     else:
         with instruction_set(request.param):
             yield "cpu"
+
+
+@pytest.fixture(scope="session")
+def stock():
+    """Call a function of a helper module under stock XGBoost."""
+    command = [ROOT / "scripts" / "stock", stock_jobs.__file__]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+
+        def call(function, *arguments):
+            pickle.dump((function, arguments), process.stdin)
+            process.stdin.flush()
+            reply = pickle.load(process.stdout)
+            if isinstance(reply, Exception):
+                raise reply
+            return reply
+
+        yield call

@@ -66,9 +66,9 @@ def load(file_format, content, kind):
 
 if __name__ == "__main__":
     while sys.stdin.buffer.peek(1):
-        name, arguments = pickle.load(sys.stdin.buffer)
+        function, arguments = pickle.load(sys.stdin.buffer)
         try:
-            reply = globals()[name](*arguments)
+            reply = function(*arguments)
         except xgboost.core.XGBoostError as error:
             reply = RuntimeError(str(error))
         pickle.dump(reply, sys.stdout.buffer)

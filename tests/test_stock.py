@@ -1,14 +1,11 @@
 """Portable models and stock on request, against upstream's own wheel in another process."""
 
 import json
-import pickle
-import subprocess
 
 import numpy as np
 import pytest
 
 import stock_jobs
-from projects import ROOT
 from samples import FAMILY, tweedie
 
 KINDS = ["plain", "weights", "offset", "targets", "categories"]
@@ -40,23 +37,6 @@ OURS_ONLY = [
     (tweedie(1.5, multi_strategy="multi_output_tree", num_parallel_tree=2), "offset"),
 ]
 AS_STOCK = {"base_score": 0.7, "max_depth": 4, "nthread": 1}
-
-
-@pytest.fixture(scope="module")
-def stock():
-    """Call a function of `stock_jobs` under stock XGBoost."""
-    command = [ROOT / "scripts" / "stock", stock_jobs.__file__]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-
-        def call(function, *arguments):
-            pickle.dump((function.__name__, arguments), process.stdin)
-            process.stdin.flush()
-            reply = pickle.load(process.stdout)
-            if isinstance(reply, Exception):
-                raise reply
-            return reply
-
-        yield call
 
 
 def assert_same_model(actual, expected):

@@ -11,7 +11,7 @@
 #define XGBOOST_COMMON_SIMD_BATCH_H_
 
 #include <cstddef>  // for size_t
-#include <cstdint>  // for uint16_t, uint64_t
+#include <cstdint>  // for int8_t, uint16_t, uint32_t, uint64_t
 #include <cstring>  // for memcpy
 
 #include "simd.h"       // for Isa, Leftovers
@@ -31,9 +31,16 @@ using Arch = std::conditional_t<
                        std::conditional_t<kTarget == Isa::kSse2, xsimd::sse2, xsimd::neon64>>>;
 using Batch = xsimd::batch<float, Arch>;
 using WideBatch = xsimd::batch<double, Arch>;
+using ByteBatch = xsimd::batch<std::int8_t, Arch>;
 
 inline Batch LoadBatch(float const* in) { return Batch::load_unaligned(in); }
 inline WideBatch LoadBatch(double const* in) { return WideBatch::load_unaligned(in); }
+inline ByteBatch LoadBatch(std::int8_t const* in) { return ByteBatch::load_unaligned(in); }
+/** @brief From a word of four equal bytes, which takes a plain load where one byte would not. */
+inline ByteBatch RepeatBytes(std::uint32_t word) {
+  return xsimd::bitwise_cast<std::int8_t>(xsimd::batch<std::uint32_t, Arch>(word));
+}
+inline void StoreBatch(ByteBatch x, std::int8_t* out) { x.store_unaligned(out); }
 inline void StoreBatch(Batch x, float* out) { x.store_unaligned(out); }
 inline void StoreBatch(WideBatch x, double* out) { x.store_unaligned(out); }
 inline void StoreInterleaved(Batch a, Batch b, float* out) {
@@ -47,13 +54,19 @@ inline WideBatch Widen(Batch x) {
   return halves[0] + halves[1];
 }
 inline double Sum(WideBatch x) { return xsimd::reduce_add(x); }
+/** @brief Swap the rows and columns of as many batches as they have lanes. */
+inline void Transpose(WideBatch* rows) { xsimd::transpose(rows, rows + WideBatch::size); }
 #else
 constexpr Isa kTarget = Isa::kScalar;
 using Batch = float;
 using WideBatch = double;
+using ByteBatch = std::int8_t;
 
 inline Batch LoadBatch(float const* in) { return *in; }
 inline WideBatch LoadBatch(double const* in) { return *in; }
+inline ByteBatch LoadBatch(std::int8_t const* in) { return *in; }
+inline ByteBatch RepeatBytes(std::uint32_t word) { return static_cast<ByteBatch>(word); }
+inline void StoreBatch(ByteBatch x, std::int8_t* out) { *out = x; }
 inline void StoreBatch(Batch x, float* out) { *out = x; }
 inline void StoreBatch(WideBatch x, double* out) { *out = x; }
 inline void StoreInterleaved(Batch a, Batch b, float* out) {
@@ -63,6 +76,7 @@ inline void StoreInterleaved(Batch a, Batch b, float* out) {
 inline std::uint64_t Bits(bool mask) { return mask; }
 inline WideBatch Widen(Batch x) { return x; }
 inline double Sum(WideBatch x) { return x; }
+inline void Transpose(WideBatch*) {}
 #endif  // defined(XGBOOST_SIMD_TARGET)
 
 constexpr std::size_t kLanes = sizeof(Batch) / sizeof(float);

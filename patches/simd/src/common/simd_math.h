@@ -11,7 +11,7 @@
 
 #include <cmath>        // for exp, log, sqrt
 #include <limits>       // for numeric_limits
-#include <type_traits>  // for is_floating_point_v
+#include <type_traits>  // for is_arithmetic_v
 #include <utility>      // for declval
 
 #include "xgboost/base.h"  // for XGBOOST_DEVICE
@@ -34,7 +34,7 @@ using Mask = decltype(std::declval<T>() < std::declval<T>());
 /** @brief `condition ? a : b`. Both sides are evaluated, and the other one may be NaN. */
 template <typename T>
 XGBOOST_SIMD_INLINE T Where(Mask<T> condition, T a, T b) {
-  if constexpr (std::is_floating_point_v<T>) {
+  if constexpr (std::is_arithmetic_v<T>) {
     return condition ? a : b;
   } else {
     return select(condition, a, b);

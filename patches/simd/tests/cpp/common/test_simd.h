@@ -50,6 +50,11 @@ class BackendTest : public ::testing::TestWithParam<std::string> {
   INSTANTIATE_TEST_SUITE_P(Backend, Suite, ::testing::ValuesIn(BackendTest::Backends()), \
                            [](auto const& info) { return info.param; })
 
+/** @brief For a `BackendTest` of code that only the CPU runs. */
+#define XGBOOST_TEST_ON_ALL_CPU_BACKENDS(Suite)                                            \
+  INSTANTIATE_TEST_SUITE_P(Backend, Suite, ::testing::ValuesIn(common::simd::Available()), \
+                           [](auto const& info) { return info.param; })
+
 /** @brief Lengths on both sides of each batch width, the block, and the start of threading. */
 inline std::vector<std::size_t> AwkwardLengths() {
   std::vector<std::size_t> lengths{0, 1, 2};

@@ -1,0 +1,68 @@
+"""Training and prediction beside stock XGBoost, LightGBM and hessboost."""
+
+import time
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+from scipy.stats import gmean
+
+from .builds import measure
+from .peers import Job, Times, time_library
+from .workloads import workloads
+
+HEADER = (
+    *("Task", "Threads", "Stock, s", "LightGBM, s", "hessboost, s", "Ours, s"),
+    *("Training", "Batch prediction", "One row", "Memory"),
+)
+# The Python that runs each, and the module that it imports.
+_LIBRARIES = {
+    "stock": ("stock", "xgboost"),
+    "lightgbm": ("ours", "lightgbm"),
+    "hessboost": ("hessboost", "hessboost"),
+    "ours": ("ours", "xgboost"),
+}
+_NOT_RUN = Times(*[np.nan] * 4)
+
+
+def _time(job: Job, *, quick: bool) -> list[Times]:
+    """Let the libraries take turns, so that a slow spell of the machine cannot favour one."""
+    # Stock is quadratic with an offset, and so never the fastest. hessboost needs another Python.
+    left_out = {"stock": "base_margin" in job.train, "hessboost": quick}
+    turns: list[list[Times]] = []
+    start = time.perf_counter()
+    while not turns or (not quick and len(turns) < 3 and time.perf_counter() - start < 15):
+        turns.append(
+            [
+                _NOT_RUN if left_out.get(name) else measure(python, time_library, module, job, 0.2)
+                for name, (python, module) in _LIBRARIES.items()
+            ]
+        )
+    return [Times(*best) for best in np.min(turns, axis=0)]
+
+
+def _cells(values: list[float], digits: str) -> list[str]:
+    return ["" if np.isnan(value) else f"{value:{digits}}" for value in values]
+
+
+def run(data: Path | None, *, quick: bool) -> Iterator[tuple[str, ...]]:
+    """Yield a row for each task and number of threads, and the geometric means.
+
+    Training and batch prediction are speed-ups over the fastest peer, and one row over stock.
+    Memory is our peak over stock's.
+    """
+    ratios: dict[int, list[list[float]]] = {1: [], 2: []}
+    for name, make in islice(workloads(None), 1) if quick else workloads(data):
+        job = make()
+        for threads, table in ratios.items():
+            job = job._replace(params=job.params | {"nthread": threads})
+            *peers, ours = times = _time(job, quick=quick)
+            best, stock = Times(*np.fmin.reduce(peers)), peers[0]
+            speedups = [best.train / ours.train, best.batch / ours.batch, stock.row / ours.row]
+            table.append([*speedups, ours.memory / stock.memory])
+            seconds = _cells([each.train for each in times], "#.3g")
+            yield name, str(threads), *seconds, *_cells(table[-1], ".2f")
+    for threads, table in ratios.items():
+        means = gmean(table, nan_policy="omit")
+        yield "**Geometric mean**", str(threads), *[""] * 4, *(f"**{mean:.2f}**" for mean in means)

@@ -1,0 +1,118 @@
+/**
+ * Copyright 2027, XGBoost Contributors
+ * \file byte_predictor.cc
+ * \brief Predicts a batch through a byte forest, where that pays.
+ */
+#include "byte_predictor.h"
+
+#include <algorithm>  // for clamp, max, min, sort, unique
+#include <cmath>      // for isnan, log2
+#include <memory>     // for make_shared, shared_ptr
+#include <mutex>      // for lock_guard
+#include <optional>   // for optional
+#include <utility>    // for move
+#include <vector>     // for vector
+
+#include "../common/threading_utils.h"  // for ParallelForBlock
+#include "byte_forest.h"                // for ByteForest
+#include "chosen_categories.h"          // for ForEachCategory
+
+namespace xgboost::predictor {
+struct CompiledTrees {
+  bst_tree_t begin;
+  bst_tree_t end;
+  /** @brief Nothing if the trees are left to the general predictor. */
+  std::optional<Codebook> codebook;
+  ByteForest forest;
+};
+
+namespace {
+// Fewer would not repay a tile, let alone the compilation.
+constexpr std::size_t kMinRows = 128;
+
+/** @brief A codebook of just the splits that these trees make, if encoding with it pays. */
+std::optional<Codebook> CodebookFor(gbm::GBTreeModel const& model, bst_tree_t begin,
+                                    bst_tree_t end) {
+  std::vector<Codebook::Feature> features(model.learner_model_state->num_feature);
+  double walk = 0;
+  for (auto i = begin; i < end; ++i) {
+    if (model.trees[i]->IsMultiTarget()) {
+      return std::nullopt;
+    }
+    auto tree = model.trees[i]->HostScView();
+    walk += std::log2(tree.Size() + 1);
+    for (bst_node_t nidx = 0; nidx < tree.Size(); ++nidx) {
+      if (tree.IsLeaf(nidx) || tree.IsDeleted(nidx)) {
+        continue;
+      }
+      auto& feature = features.at(tree.SplitIndex(nidx));
+      feature.may_be_missing |= !tree.DefaultLeft(nidx);
+      if (IsCategorical(tree, nidx)) {
+        ForEachCategory(tree, nidx, [&](std::size_t category) {
+          feature.n_categories = std::max(feature.n_categories, category + 1);
+        });
+      } else if (!std::isnan(tree.SplitCond(nidx))) {
+        feature.thresholds.push_back(tree.SplitCond(nidx));
+      }
+    }
+  }
+  std::size_t n_columns = 0;
+  for (auto& feature : features) {
+    auto& thresholds = feature.thresholds;
+    std::sort(thresholds.begin(), thresholds.end());
+    thresholds.erase(std::unique(thresholds.begin(), thresholds.end()), thresholds.end());
+    n_columns += Codebook::NumColumns(feature);
+  }
+  // A column costs a row about what a step down a tree does.
+  return n_columns <= walk ? std::optional{Codebook{std::move(features)}} : std::nullopt;
+}
+
+std::shared_ptr<CompiledTrees const> Compiled(gbm::GBTreeModel const& model, bst_tree_t begin,
+                                              bst_tree_t end) {
+  std::lock_guard guard{model.Mutex()};
+  if (!model.compiled || model.compiled->begin != begin || model.compiled->end != end) {
+    CompiledTrees trees{begin, end, CodebookFor(model, begin, end), {}};
+    if (trees.codebook && !trees.forest.Compile(model, begin, end, *trees.codebook)) {
+      trees = {begin, end, std::nullopt, {}};
+    }
+    model.compiled = std::make_shared<CompiledTrees const>(std::move(trees));
+  }
+  return model.compiled;
+}
+}  // namespace
+
+bool TryPredictInBytes(gbm::GBTreeModel const& model, bst_tree_t begin, bst_tree_t end,
+                       RowSource const& rows, std::int32_t n_threads,
+                       linalg::MatrixView<float> out) {
+  if (rows.size < kMinRows || end - begin < 2 ||
+      common::simd::Selected() == common::simd::Isa::kScalar) {
+    return false;
+  }
+  auto trees = Compiled(model, begin, end);
+  if (!trees->codebook) {
+    return false;
+  }
+  // A thread takes as many tiles at once as its cache holds beside the trees.
+  constexpr std::size_t kMaxBytes = 64 << 10;
+  auto tile_size = trees->codebook->TileSize();
+  auto n_tiles = common::DivRoundUp(rows.size, kTileRows);
+  auto n_at_once =
+      std::clamp<std::size_t>(kMaxBytes / (tile_size + kTileRows * sizeof(float)), 1, 16);
+  common::ParallelForBlock(n_tiles, n_threads, [&](common::Range1d own) {
+    std::vector<float> scratch;
+    std::vector<std::uint8_t> tiles(std::min(n_at_once, own.Size()) * tile_size);
+    for (auto first = own.begin(); first < own.end(); first += n_at_once) {
+      auto begin = first * kTileRows;
+      auto end = std::min(std::min(first + n_at_once, own.end()) * kTileRows, rows.size);
+      bool any_missing = false;
+      for (auto row = begin; row < end; row += kTileRows) {
+        auto* tile = tiles.data() + (row - begin) / kTileRows * tile_size;
+        any_missing |= trees->codebook->Encode(rows, row, &scratch, tile);
+      }
+      trees->forest.Predict(tiles.data(), tile_size, any_missing, rows.first_row + begin,
+                            end - begin, out);
+    }
+  });
+  return true;
+}
+}  // namespace xgboost::predictor

@@ -1,0 +1,28 @@
+/**
+ * Copyright 2027, XGBoost Contributors
+ * \file byte_predictor.h
+ * \brief Predicts a batch through a byte forest, where that pays.
+ */
+#ifndef XGBOOST_PREDICTOR_BYTE_PREDICTOR_H_
+#define XGBOOST_PREDICTOR_BYTE_PREDICTOR_H_
+
+#include <cstdint>  // for int32_t
+
+#include "../gbm/gbtree_model.h"  // for GBTreeModel
+#include "codebook.h"             // for RowSource
+#include "xgboost/linalg.h"       // for MatrixView
+
+namespace xgboost::predictor {
+/**
+ * @brief Add the model's trees in [begin, end), unweighted, to `out`.
+ *
+ * The last range to be compiled is kept with the model.
+ *
+ * @return False, with nothing done, if the general predictor would be faster.
+ */
+[[nodiscard]] bool TryPredictInBytes(gbm::GBTreeModel const& model, bst_tree_t begin,
+                                     bst_tree_t end, RowSource const& rows, std::int32_t n_threads,
+                                     linalg::MatrixView<float> out);
+}  // namespace xgboost::predictor
+
+#endif  // XGBOOST_PREDICTOR_BYTE_PREDICTOR_H_

@@ -1,0 +1,49 @@
+/**
+ * Copyright 2027, XGBoost Contributors
+ * \file shard_histograms.h
+ * \brief Builds the histograms of nodes whose rows are in `RowShards`.
+ */
+#ifndef XGBOOST_TREE_HIST_SHARD_HISTOGRAMS_H_
+#define XGBOOST_TREE_HIST_SHARD_HISTOGRAMS_H_
+
+#include <vector>  // for vector
+
+#include "expand_entry.h"  // for CPUExpandEntry
+#include "hist_cache.h"    // for BoundedHistCollection
+#include "row_shards.h"    // for RowShards
+
+namespace xgboost::tree {
+class ShardHistograms {
+ public:
+  explicit ShardHistograms(Context const* ctx) : ctx_{ctx} {}
+
+  /** @param out Empty, with the bins of the page. */
+  void BuildRoot(RowShards const& shards, common::Span<GradientPair const> gpair,
+                 BoundedHistCollection* out);
+  /** @brief Split each parent's rows, build one child, and turn its histogram into the other's. */
+  void BuildChildren(RowShards* shards, ScalarTreeView const& tree,
+                     std::vector<CPUExpandEntry> const& parents,
+                     common::Span<GradientPair const> gpair, BoundedHistCollection* out);
+
+ private:
+  struct Job {
+    bst_node_t nidx;
+    common::GHistRow histogram;
+    /** @brief Empty, or where the node's histogram is to be subtracted. */
+    common::GHistRow sibling;
+  };
+  class Accumulator;
+
+  void Build(RowShards const& shards, common::Span<GradientPair const> gpair,
+             std::vector<Job> const& jobs);
+  /** @brief Each thread takes some shards, into histograms of its own. For many rows. */
+  void ByShards(Accumulator const& add, std::vector<Job> const& jobs, std::size_t n_threads);
+  /** @brief Each thread takes some features, or nodes if the rows are sparse. For many bins. */
+  void ByNodes(Accumulator const& add, std::vector<Job> const& jobs, std::size_t n_threads);
+
+  Context const* ctx_;
+  std::vector<GradientPairPrecise> of_other_threads_;
+};
+}  // namespace xgboost::tree
+
+#endif  // XGBOOST_TREE_HIST_SHARD_HISTOGRAMS_H_

@@ -1,0 +1,69 @@
+"""Tables of many shapes, and fits on them that run under both builds."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import xgboost
+from scipy import sparse
+
+
+def table(kind, rows, seed):
+    """Return features and whole-number labels."""
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(rows, 70 if kind == "wide" else 6)).astype(np.float32)
+    x[:, 1] = x[:, 1].round()
+    label = rng.poisson(np.exp(x[:, 0] - 0.3 * x[:, 1] * x[:, 2] + 0.3 * x[:, 5]).clip(max=50))
+    if kind == "sparse":
+        return sparse.csr_matrix(x * (rng.random(x.shape) < 0.15)), label
+    if "missing" in kind:
+        x[rng.random(x.shape) < [0, 0.02, 0.2, 0.5, 0.9, 1]] = np.nan
+    if "categories" not in kind:
+        return x, label
+    frame = pd.DataFrame(x, columns=list("abcdef"))
+    for name, levels in (("b", 3), ("c", 40), ("d", 300)):
+        codes = np.where(frame[name].isna(), -1, rng.integers(levels, size=rows))
+        frame[name] = pd.Categorical.from_codes(codes, [f"{name}{i}" for i in range(levels)])
+        label += codes % 3
+    return frame, label
+
+
+def exact_gradient(margin, data):
+    """Round the residuals, so that their sums are the same in any order."""
+    return np.round(64 * (margin - data.get_label())) / 64, 1 + np.arange(len(margin)) % 3 / 2
+
+
+def fit(params, kind, rows, matrix="DMatrix"):
+    """Return the trees, the metric of each round and the predictions of each interface."""
+    weight = np.random.default_rng(0).uniform(size=rows) if "weights" in kind else None
+    train = getattr(xgboost, matrix)(*table(kind, rows, 0), weight=weight)
+    features, label = table(kind, 700, 1)
+    valid = getattr(xgboost, matrix)(features, label, **({"ref": train} if "Q" in matrix else {}))
+    history = {}
+    model = xgboost.train(
+        {"base_score": 1, "eval_metric": "mae"} | params,
+        train,
+        6,
+        obj=exact_gradient,
+        evals=[(valid, "valid")],
+        evals_result=history,
+        verbose_eval=False,
+    )
+    return {
+        "trees": json.loads(model.save_raw("json"))["learner"]["gradient_booster"]["model"],
+        "metric": history["valid"]["mae"],
+        "predictions": [
+            model.predict(valid),
+            model.predict(xgboost.DMatrix(features)),
+            model.inplace_predict(features),
+            model.inplace_predict(features, iteration_range=(1, 4)),
+        ],
+    }
+
+
+def predict(content, data, options):
+    model = xgboost.Booster(model_file=content)
+    matrix = xgboost.DMatrix(data, **options)
+    values = matrix.get_data().toarray()
+    predictions = model.inplace_predict(data, **options), model.predict(matrix)
+    return matrix.feature_names, matrix.feature_types, values, *predictions
