@@ -16,6 +16,7 @@ Predictor = Callable[[Any], Any]
 
 _PATIENCE = 10
 _FOLDS = 3
+_SECONDS = 0.03
 
 
 class Job(NamedTuple):
@@ -120,14 +121,14 @@ def _best(action: Callable[[], Any], seconds: float) -> tuple[float, Any]:
     return min(times), result
 
 
-def time_library(library: str, job: Job, seconds: float) -> Times:
+def time_library(library: str, job: Job) -> Times:
     """Time from data frame to model, and from the evaluation set's frame to predictions."""
     importlib.import_module(library)
     fit = _fit_lightgbm if library == "lightgbm" else _fit_xgboost
-    train, predict = _best(lambda: fit(library, job), seconds)
+    train, predict = _best(lambda: fit(library, job), _SECONDS)
     batch = row = np.nan
     if predict:
         data = job.valid["data"]
-        batch, row = (_best(partial(predict, x), seconds / 5)[0] for x in (data, data[:1]))
+        batch, row = (_best(partial(predict, x), _SECONDS)[0] for x in (data, data[:1]))
     (peak,) = re.findall(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text())
     return Times(train, batch, row, 1024 * int(peak))

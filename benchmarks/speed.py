@@ -1,14 +1,14 @@
 """Training and prediction beside stock XGBoost, LightGBM and hessboost."""
 
-import time
 from collections.abc import Iterator
+from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from scipy.stats import gmean
 
-from .builds import measure
+from .builds import process
 from .peers import Job, Times, time_library
 from .workloads import workloads
 
@@ -23,6 +23,7 @@ _LIBRARIES = {
     "hessboost": ("hessboost", "hessboost"),
     "ours": ("ours", "xgboost"),
 }
+_MAX_TURNS, _SECONDS = 7, 3
 _NOT_RUN = Times(*[np.nan] * 4)
 
 
@@ -30,16 +31,23 @@ def _time(job: Job, *, quick: bool) -> list[Times]:
     """Let the libraries take turns, so that a slow spell of the machine cannot favour one."""
     # Stock is quadratic with an offset, and so never the fastest. hessboost needs another Python.
     left_out = {"stock": "base_margin" in job.train, "hessboost": quick}
-    turns: list[list[Times]] = []
-    start = time.perf_counter()
-    while not turns or (not quick and len(turns) < 3 and time.perf_counter() - start < 15):
-        turns.append(
-            [
-                _NOT_RUN if left_out.get(name) else measure(python, time_library, module, job, 0.2)
-                for name, (python, module) in _LIBRARIES.items()
-            ]
-        )
-    return [Times(*best) for best in np.min(turns, axis=0)]
+    names = [name for name in _LIBRARIES if not left_out.get(name)]
+    turns: dict[str, list[Times]] = {name: [] for name in names}
+    with ExitStack() as stack:
+        calls = {name: stack.enter_context(process(_LIBRARIES[name][0])) for name in names}
+        for _ in range(1 if quick else _MAX_TURNS):
+            for name, times in turns.items():
+                if _needs_a_turn(times):
+                    times.append(calls[name](time_library, _LIBRARIES[name][1], job))
+    return [
+        Times(*np.min(turns[name], axis=0)) if name in turns else _NOT_RUN for name in _LIBRARIES
+    ]
+
+
+def _needs_a_turn(turns: list[Times]) -> bool:
+    """Give each library two turns unless one takes very long, and more until its time is up."""
+    spent = sum(times.train for times in turns)
+    return spent < (_SECONDS if len(turns) > 1 else 5 * _SECONDS)
 
 
 def _cells(values: list[float], digits: str) -> list[str]:

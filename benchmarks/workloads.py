@@ -15,7 +15,7 @@ from .peers import Fields, Job
 
 _SETTINGS = {"max_depth": 6, "eta": 0.05, "lambda": 1, "min_child_weight": 1, "min_split_loss": 0}
 _OTHERS = {"logistic": "binary:logistic", "charbonnier": "reg:squarederror"}
-#: These were not timed until the code was final.
+#: No code was profiled or tuned on these.
 KEPT_ASIDE = ("fremtpl2_sev", "ausprivauto_freq", "ausautobi_sev", "bikeshare", "carparts", "wine")
 
 Workload = tuple[str, Callable[[], Job]]

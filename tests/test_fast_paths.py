@@ -8,9 +8,11 @@ import pytest
 import xgboost
 
 import tables
+from steadyboost import _native
 from steadyboost.checks import instruction_set
 
 KINDS = ["plain", "weights", "missing", "categories", "categories, missing", "sparse", "wide"]
+KINDS += ["few values", "few values, missing"]
 SETTINGS = [
     {"max_depth": 1},
     {"max_depth": 12, "min_child_weight": 0},
@@ -46,7 +48,7 @@ def test_each_kind_of_data_gives_stocks_model(stock, kind, rows, threads):
     assert_stock_fit(stock, {"nthread": threads}, kind, rows)
 
 
-@pytest.mark.parametrize("kind", ["plain", "categories, missing"])
+@pytest.mark.parametrize("kind", ["plain", "few values", "categories, missing"])
 @pytest.mark.parametrize("params", SETTINGS, ids=str)
 def test_each_setting_gives_stocks_model(stock, params, kind):
     assert_stock_fit(stock, params, kind, 5000)
@@ -55,6 +57,14 @@ def test_each_setting_gives_stocks_model(stock, params, kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_quantile_matrix_gives_stocks_model(stock, kind):
     assert_stock_fit(stock, {}, kind, 3000, "QuantileDMatrix")
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_random_tables_and_settings_give_stocks_model(stock, seed):
+    expected = stock(tables.random_fit, seed, {})
+    for name in _native.instruction_sets():
+        with instruction_set(name):
+            assert tables.random_fit(seed, {"step_control": "none"}) == expected
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -105,13 +115,25 @@ def test_frames_of_one_type_are_read_as_in_stock(stock, dtype, order):
         np.testing.assert_equal(tables.predict(*arguments), stock(tables.predict, *arguments))
 
 
-def test_training_on_other_names_is_still_refused():
+@pytest.mark.parametrize("change", ["matrix", "its names", "the model's names", "the model"])
+def test_a_change_of_names_is_noticed_between_rounds(change):
     values, label = tables.table("plain", 100, 0)
-    first, second = (
-        xgboost.DMatrix(values, label, feature_names=list(n)) for n in ("abcdef", "fedcba")
+    data, other = (
+        xgboost.DMatrix(values, label, feature_names=list(names)) for names in ("abcdef", "fedcba")
     )
+    model = xgboost.train({}, data, 2)
+    if change == "matrix":
+        data = other
+    elif change == "the model":
+        model.load_model(xgboost.train({}, other, 1).save_raw())
+    else:
+        (data if change == "its names" else model).feature_names = other.feature_names
     with pytest.raises(ValueError, match="feature_names mismatch"):
-        xgboost.train({}, first, 1).update(second, 1)
+        model.update(data, 2)
+
+
+def test_bundles_follow_the_matrix_that_is_trained_on(stock):
+    np.testing.assert_equal(tables.alternate(), stock(tables.alternate))
 
 
 def _assert_current(model, features):

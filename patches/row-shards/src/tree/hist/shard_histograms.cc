@@ -5,7 +5,7 @@
  */
 #include "shard_histograms.h"
 
-#include <algorithm>  // for fill, fill_n, max, min
+#include <algorithm>  // for fill, max, min
 
 #include "../../common/threading_utils.h"  // for ParallelFor
 #include "accumulate_simd.h"               // for AccumulateSimd
@@ -14,138 +14,160 @@
 namespace xgboost::tree {
 namespace {
 /**
- * @brief Call `fn(job, features)` for each job and each of some ranges that cover the features.
+ * @brief Call `fn(job, columns, thread)` for each job, with ranges that cover the columns.
  *
- * A thread gets the same features of every node, so that their bins stay in its own cache. A range
+ * A thread gets the same columns of every node, so that their bins stay in its own cache. A range
  * is short enough to be cleared, filled and subtracted in one visit.
  */
 template <typename Fn>
-void ForEachPart(std::size_t n_features, std::size_t n_jobs, std::size_t n_threads, Fn fn) {
-  constexpr std::size_t kMaxFeatures = 32;
+void ForEachPart(std::size_t n_columns, std::size_t n_jobs, std::size_t n_threads, Fn fn) {
+  constexpr std::size_t kMaxColumns = 32;
   auto n_parts =
-      std::min(common::DivRoundUp(n_features, kMaxFeatures * n_threads) * n_threads, n_features);
-  common::ParallelFor(n_parts * n_jobs, n_threads, [&](std::size_t task) {
-    auto part = task / n_jobs;
-    fn(task % n_jobs,
-       common::Range1d{part * n_features / n_parts, (part + 1) * n_features / n_parts});
-  });
+      std::min(common::DivRoundUp(n_columns, kMaxColumns * n_threads) * n_threads, n_columns);
+  common::ParallelFor(
+      n_parts * n_jobs, n_threads, common::WithWorker([&](std::size_t task, common::Worker worker) {
+        auto part = task / n_jobs;
+        common::Range1d columns{part * n_columns / n_parts, (part + 1) * n_columns / n_parts};
+        fn(task % n_jobs, columns, worker.Id());
+      }));
 }
 }  // namespace
 
+/** @brief Adds rows to cells. Those are the bins themselves, or the cells of bundles. */
 class ShardHistograms::Accumulator {
  public:
   RowShards const& shards;
   GHistIndexMatrix const& page;
   common::Span<GradientPair const> gpair;
+  /** @brief Null if the columns are the features. */
+  FeatureBundles const* bundles;
+  /** @brief Where each column starts, and lastly the number of cells. */
+  std::vector<std::uint32_t> const& first_cells{bundles ? bundles->FirstCells() : page.cut.Ptrs()};
 
-  struct Bins {
-    std::size_t begin, end;
-  };
-  [[nodiscard]] Bins BinsOf(common::Range1d features) const {
-    return {page.cut.Ptrs()[features.begin()], page.cut.Ptrs()[features.end()]};
+  [[nodiscard]] std::size_t NumColumns() const { return first_cells.size() - 1; }
+  /** @brief If not, all columns have to be added at once. */
+  [[nodiscard]] bool IsDense() const { return bundles || page.IsDense(); }
+
+  void Clear(common::Range1d columns, GradientPairPrecise* cells) const {
+    std::fill(cells + first_cells[columns.begin()], cells + first_cells[columns.end()],
+              GradientPairPrecise{});
   }
 
-  /** @brief Add a node's rows in one shard. With missing values, that is all of the features. */
-  void operator()(bst_node_t nidx, std::size_t shard, common::Range1d features,
-                  GradientPairPrecise* histogram) const {
+  void Add(bst_node_t nidx, std::size_t shard, common::Range1d columns,
+           GradientPairPrecise* cells) const {
     auto rows = shards.Rows(nidx, shard);
     auto first = shards.FirstRow(shard);
     RowBatch batch{rows.data(), rows.size(), reinterpret_cast<float const*>(gpair.data() + first),
-                   reinterpret_cast<double*>(histogram)};
+                   reinterpret_cast<double*>(cells)};
     common::simd::Dispatch([&](auto isa) {
       using Kernels = AccumulateSimd<isa>;
-      if (!page.IsDense()) {
-        return Kernels::Sparse(batch, page.index.data<std::uint32_t>(), &page.row_ptr[first]);
+      auto dense = [&](auto const* codes) {
+        Kernels::Dense(batch, codes + first * this->NumColumns(), this->NumColumns(),
+                       first_cells.data(), columns.begin(), columns.end());
+      };
+      if (bundles) {
+        std::visit([&](auto const& codes) { dense(codes.data()); }, bundles->Rows());
+      } else if (page.IsDense()) {
+        common::DispatchBinType(page.index.GetBinTypeSize(),
+                                [&](auto type) { dense(page.index.data<decltype(type)>()); });
+      } else {
+        Kernels::Sparse(batch, page.index.data<std::uint32_t>(), &page.row_ptr[first]);
       }
-      common::DispatchBinType(page.index.GetBinTypeSize(), [&](auto type) {
-        auto const& first_bins = page.cut.Ptrs();
-        auto n_features = first_bins.size() - 1;
-        Kernels::Dense(batch, page.index.data<decltype(type)>() + first * n_features, n_features,
-                       first_bins.data(), features.begin(), features.end());
-      });
     });
+  }
+
+  /** @param cells The job's histogram itself, unless there are bundles. */
+  void Finish(Job const& job, common::Range1d columns, GradientPairPrecise* cells) const {
+    for (auto i = columns.begin(); bundles && i < columns.end(); ++i) {
+      bundles->Spread(i, cells + first_cells[i], job.histogram, job.sibling);
+    }
+    if (!bundles && !job.sibling.empty()) {
+      common::SubtractionHist(job.sibling, job.sibling, job.histogram, first_cells[columns.begin()],
+                              first_cells[columns.end()]);
+    }
   }
 };
 
 void ShardHistograms::ByShards(Accumulator const& add, std::vector<Job> const& jobs,
                                std::size_t n_threads) {
-  std::size_t n_bins = add.page.cut.TotalBins();
-  of_other_threads_.resize(
-      std::max(of_other_threads_.size(), (n_threads - 1) * jobs.size() * n_bins));
-  auto histogram = [&](std::size_t thread, std::size_t job) {
-    return thread == 0 ? jobs[job].histogram
-                       : common::Span{of_other_threads_}.subspan(
-                             ((thread - 1) * jobs.size() + job) * n_bins, n_bins);
+  std::size_t n_cells = add.first_cells.back();
+  std::size_t n_in_place = add.bundles ? 0 : 1;
+  scratch_.resize(std::max(scratch_.size(), (n_threads - n_in_place) * jobs.size() * n_cells));
+  auto cells = [&](std::size_t thread, std::size_t job) {
+    return thread < n_in_place
+               ? jobs[job].histogram
+               : common::Span{scratch_}.subspan(
+                     ((thread - n_in_place) * jobs.size() + job) * n_cells, n_cells);
   };
   common::ParallelFor(n_threads, n_threads, [&](std::size_t thread) {
+    common::Range1d all{0, add.NumColumns()};
     for (std::size_t job = 0; job < jobs.size(); ++job) {
-      std::fill_n(histogram(thread, job).data(), n_bins, GradientPairPrecise{});
+      add.Clear(all, cells(thread, job).data());
     }
     auto n_shards = add.shards.NumShards();
     for (auto shard = thread * n_shards / n_threads; shard < (thread + 1) * n_shards / n_threads;
          ++shard) {
       for (std::size_t job = 0; job < jobs.size(); ++job) {
-        add(jobs[job].nidx, shard, {0, add.page.Features()}, histogram(thread, job).data());
+        add.Add(jobs[job].nidx, shard, all, cells(thread, job).data());
       }
     }
   });
-  ForEachPart(add.page.Features(), jobs.size(), n_threads, [&](std::size_t job, auto features) {
-    auto [nidx, total, sibling] = jobs[job];
-    auto bins = add.BinsOf(features);
+  ForEachPart(add.NumColumns(), jobs.size(), n_threads, [&](auto job, auto columns, auto) {
     for (std::size_t thread = 1; thread < n_threads; ++thread) {
-      common::IncrementHist(total, histogram(thread, job), bins.begin, bins.end);
+      common::IncrementHist(cells(0, job), cells(thread, job), add.first_cells[columns.begin()],
+                            add.first_cells[columns.end()]);
     }
-    if (!sibling.empty()) {
-      common::SubtractionHist(sibling, sibling, total, bins.begin, bins.end);
-    }
+    add.Finish(jobs[job], columns, cells(0, job).data());
   });
 }
 
 void ShardHistograms::ByNodes(Accumulator const& add, std::vector<Job> const& jobs,
                               std::size_t n_threads) {
-  auto build = [&](std::size_t job, common::Range1d features) {
-    auto [nidx, histogram, sibling] = jobs[job];
-    auto bins = add.BinsOf(features);
-    std::fill(histogram.data() + bins.begin, histogram.data() + bins.end, GradientPairPrecise{});
+  std::size_t n_cells = add.bundles ? add.first_cells.back() : 0;
+  scratch_.resize(std::max(scratch_.size(), n_threads * n_cells));
+  auto build = [&](std::size_t job, common::Range1d columns, std::size_t thread) {
+    auto* cells = add.bundles ? scratch_.data() + thread * n_cells : jobs[job].histogram.data();
+    add.Clear(columns, cells);
     for (std::size_t shard = 0; shard < add.shards.NumShards(); ++shard) {
-      add(nidx, shard, features, histogram.data());
+      add.Add(jobs[job].nidx, shard, columns, cells);
     }
-    if (!sibling.empty()) {
-      common::SubtractionHist(sibling, sibling, histogram, bins.begin, bins.end);
-    }
+    add.Finish(jobs[job], columns, cells);
   };
-  if (add.page.IsDense()) {
-    return ForEachPart(add.page.Features(), jobs.size(), n_threads, build);
+  if (add.IsDense()) {
+    return ForEachPart(add.NumColumns(), jobs.size(), n_threads, build);
   }
   // A node's result is the same on any thread, so they can be handed out as threads come free.
   common::ParallelFor(jobs.size(), n_threads, common::Sched::Dyn(), [&](std::size_t job) {
-    build(job, common::Range1d{0, add.page.Features()});
+    build(job, common::Range1d{0, add.NumColumns()}, 0);
   });
 }
 
 void ShardHistograms::Build(RowShards const& shards, common::Span<GradientPair const> gpair,
                             std::vector<Job> const& jobs) {
-  Accumulator add{shards, shards.Page(), gpair};
   double n_rows = 0;
   for (auto const& job : jobs) {
     n_rows += shards.NumRows(job.nidx);
   }
-  auto updates = n_rows / add.page.Size() * add.page.row_ptr[add.page.Size()];
-  std::size_t n_threads = ctx_->Threads();
-  auto n_sharing = std::min(n_threads, shards.NumShards());
-  // A bin in a thread's own histogram costs about one update. Rows that cannot be cut into
-  // features have no other way to share a few nodes, so they put up with more of that.
-  auto payback = !add.page.IsDense() && jobs.size() < 2 * n_threads ? 1.0 : 16.0;
-  if (updates >= payback * n_sharing * jobs.size() * add.page.cut.TotalBins() &&
-      2 * n_sharing > n_threads) {
+  n_rows /= jobs.size();
+  auto const& page = shards.Page();
+  Accumulator add{shards, page, gpair, bundles_.PayFor(n_rows) ? &bundles_ : nullptr};
+  auto updates =
+      n_rows * (add.IsDense() ? add.NumColumns() : 1.0 * page.row_ptr[page.Size()] / page.Size());
+  auto n_sharing = std::min(n_threads_, shards.NumShards());
+  // A cell in a thread's own histogram costs about one update. Rows that cannot be cut into
+  // columns have no other way to share a few nodes, so they put up with more of that.
+  auto payback = !add.IsDense() && jobs.size() < 2 * n_threads_ ? 1.0 : 16.0;
+  if (updates >= payback * n_sharing * add.first_cells.back() && 2 * n_sharing > n_threads_) {
     this->ByShards(add, jobs, n_sharing);
   } else {
-    this->ByNodes(add, jobs, n_threads);
+    this->ByNodes(add, jobs, n_threads_);
   }
 }
 
 void ShardHistograms::BuildRoot(RowShards const& shards, common::Span<GradientPair const> gpair,
                                 BoundedHistCollection* out) {
+  n_threads_ = ctx_->Threads();
+  bundles_.Reset(ctx_, shards.Page());
   out->AllocateHistograms({RegTree::kRoot});
   this->Build(shards, gpair, {{RegTree::kRoot, (*out)[RegTree::kRoot], {}}});
 }

@@ -8,9 +8,10 @@
 
 #include <vector>  // for vector
 
-#include "expand_entry.h"  // for CPUExpandEntry
-#include "hist_cache.h"    // for BoundedHistCollection
-#include "row_shards.h"    // for RowShards
+#include "expand_entry.h"     // for CPUExpandEntry
+#include "feature_bundles.h"  // for FeatureBundles
+#include "hist_cache.h"       // for BoundedHistCollection
+#include "row_shards.h"       // for RowShards
 
 namespace xgboost::tree {
 class ShardHistograms {
@@ -42,7 +43,9 @@ class ShardHistograms {
   void ByNodes(Accumulator const& add, std::vector<Job> const& jobs, std::size_t n_threads);
 
   Context const* ctx_;
-  std::vector<GradientPairPrecise> of_other_threads_;
+  std::size_t n_threads_{1};
+  FeatureBundles bundles_;
+  std::vector<GradientPairPrecise> scratch_;
 };
 }  // namespace xgboost::tree
 

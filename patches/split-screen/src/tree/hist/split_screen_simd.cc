@@ -57,15 +57,16 @@ template <Children kChildren>
 void RunLanes(SplitScore score, double min_hess, BinScan* scans, std::size_t n_scans) {
   constexpr bool kBackward = kChildren == Children::kLastBins;
   Reader<kBackward> readers[kLanes];
-  double grads[kLanes]{}, hesses[kLanes]{}, highests[kLanes];
+  double grads[kLanes]{}, hesses[kLanes]{}, sizes[kLanes]{}, highests[kLanes];
   for (std::size_t lane = 0; lane < n_scans; ++lane) {
     readers[lane].Open(scans[lane].bins, scans[lane].n_bins);
     grads[lane] = scans[lane].grad;
     hesses[lane] = scans[lane].hess;
+    sizes[lane] = static_cast<double>(scans[lane].n_bins);
   }
   auto const extra_grad = simd::LoadBatch(grads), extra_hess = simd::LoadBatch(hesses);
   WideBatch const least(min_hess), zero(0.0);
-  auto grad = zero, hess = zero, highest = zero;
+  auto grad = zero, hess = zero, highest = zero, n_unread = simd::LoadBatch(sizes);
 
   while (true) {
     std::size_t length = 0;
@@ -95,6 +96,11 @@ void RunLanes(SplitScore score, double min_hess, BinScan* scans, std::size_t n_s
         auto [numerator, denominator] = score(child_grad, child_hess);
         auto value = numerator / denominator;
         auto valid = child_hess >= least && WideBatch(score.parent_hess) - child_hess >= least;
+        if constexpr (kChildren == Children::kOneBin) {
+          // Padding would pass for an empty category, which parts the missing values from the rest.
+          valid = valid && n_unread > zero;
+          n_unread -= WideBatch(1.0);
+        }
         highest = simd::Where(valid && value > highest, value, highest);
       }
     }

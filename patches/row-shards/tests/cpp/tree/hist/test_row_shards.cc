@@ -7,10 +7,11 @@
 #include <string>  // for to_string
 #include <vector>  // for vector
 
-#include "../../../../src/tree/hist/partition_simd.h"  // for PartitionSimd
-#include "../../../../src/tree/hist/row_shards.h"      // for RowShards
-#include "../../common/test_simd.h"                    // for BackendTest
-#include "../../common/test_tables.h"                  // for Forest, Table
+#include "../../../../src/tree/hist/feature_bundles.h"  // for FeatureBundles
+#include "../../../../src/tree/hist/partition_simd.h"   // for PartitionSimd
+#include "../../../../src/tree/hist/row_shards.h"       // for RowShards
+#include "../../common/test_simd.h"                     // for BackendTest
+#include "../../common/test_tables.h"                   // for Forest, Table
 
 namespace xgboost::tree {
 using table_test::Forest;
@@ -80,6 +81,38 @@ TEST_P(RowShardsTest, BinsOfTwoBytes) {
 
 TEST_P(RowShardsTest, MoreFeaturesThanOnePassTakes) {
   ExpectGeneralTrees({3000, std::vector<int>(70, 9)}, {{"max_depth", "4"}});
+}
+
+TEST_P(RowShardsTest, BundledFeatures) {
+  for (auto missing : {0.0, 0.1, 0.6}) {
+    Table table{20000, {1, 3, -3, 200, 2, 5, -9, 2, 2, 256}, missing};
+    auto matrix = table.Matrix();
+    FeatureBundles bundles;
+    bundles.Reset(&ctx_, *matrix->GetBatches<GHistIndexMatrix>(&ctx_, {256, 0.2}).begin());
+    EXPECT_EQ(bundles.Size(), 4);
+    ExpectGeneralTrees(table, {{"max_depth", "8"}});
+  }
+}
+
+TEST(FeatureBundles, NoneForRowsThatRepeatAFeature) {
+  for (unsigned last : {1, 0}) {
+    std::vector<std::size_t> starts{0};
+    std::vector<unsigned> features;
+    while (starts.size() <= 1000) {
+      features.insert(features.end(), {0, 1});
+      starts.push_back(features.size());
+    }
+    features.back() = last;
+    std::vector<float> values(features.size(), 1.0f);
+    data::CSRArrayAdapter adapter{linalg::Make1dInterface(starts.data(), starts.size()),
+                                  linalg::Make1dInterface(features.data(), features.size()),
+                                  linalg::Make1dInterface(values.data(), values.size()), 3};
+    std::unique_ptr<DMatrix> matrix{DMatrix::Create(&adapter, -1, 1)};
+    Context ctx;
+    FeatureBundles bundles;
+    bundles.Reset(&ctx, *matrix->GetBatches<GHistIndexMatrix>(&ctx, {256, 0.2}).begin());
+    EXPECT_EQ(bundles.Size(), last);
+  }
 }
 
 TEST_P(RowShardsTest, BestLeafFirst) {

@@ -20,9 +20,10 @@ class SplitScreenTest : public BackendTest {
   SplitScreenTest() {
     std::mt19937 random;
     std::vector<GradientPairPrecise> rows(300);
-    for (auto& row : rows) {
-      row = {random() % 4096 / 1024.0 - 2, random() % 1024 / 1024.0};
-      parent_ += row;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      // The missing rows stand out, but no split of one category can have them alone.
+      rows[i] = {random() % 4096 / 1024.0 - (i < 40 ? 4 : 2), random() % 1024 / 1024.0};
+      parent_ += rows[i];
     }
     for (bst_feature_t feature = 0; feature < kFeatures; ++feature) {
       auto first = bins_.size();
@@ -32,7 +33,8 @@ class SplitScreenTest : public BackendTest {
         bins_[first + random() % (feature + 1)] += rows[i];
       }
       features_.push_back(feature);
-      types_.push_back(feature % 7 == 0 ? FeatureType::kCategorical : FeatureType::kNumerical);
+      types_.push_back(feature % 7 == 0 || feature < 10 ? FeatureType::kCategorical
+                                                        : FeatureType::kNumerical);
     }
     param_.UpdateAllowUnknown(Args{{"min_child_weight", "5"}, {"max_cat_to_onehot", "40"}});
   }
@@ -123,8 +125,8 @@ TEST_P(SplitScreenTest, SkipsToTheBestBinFromEitherEnd) {
   auto screen = Screen();
   for (auto const& candidate : screen.Candidates()) {
     auto feature = candidate.feature;
-    if (!candidate.may_be_missing && feature % 7 != 0) {
-      auto filter = screen.Filter(candidate, 0.0f);
+    if (!candidate.may_be_missing && types_[feature] == FeatureType::kNumerical) {
+      auto filter = screen.Filter(candidate, -1e3f);
       auto bins = Bins(feature);
       GradientPairPrecise before, after;
       auto n_before = filter.Skip<+1>(bins, &before);
