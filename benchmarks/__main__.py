@@ -6,11 +6,11 @@ from pathlib import Path
 
 from steadyboost import _native
 
-from . import credibility, kernels, offset, phases, quality, speed, steps
+from . import credibility, estimator, kernels, offset, phases, quality, speed, steps
 
 _BENCHMARKS = {
     module.__name__.split(".")[-1]: module
-    for module in (speed, phases, kernels, offset, steps, credibility, quality)
+    for module in (speed, phases, kernels, offset, steps, credibility, quality, estimator)
 }
 
 

@@ -11,8 +11,10 @@ from sklearn.datasets import _openml
 
 def _pages(root, data_id, frame, target):
     kinds = {c: "nominal" if frame[c].dtype == "category" else "numeric" for c in frame}
-    types = {"nominal": "{0,1}", "numeric": "REAL"}
-    header = "".join(f"@ATTRIBUTE {column} {types[kind]}\n" for column, kind in kinds.items())
+    types = dict.fromkeys(frame, "REAL")
+    for column in frame.select_dtypes("category"):
+        types[column] = f"{{{','.join(map(str, frame[column].cat.categories))}}}"
+    header = "".join(f"@ATTRIBUTE {column} {kind}\n" for column, kind in types.items())
     rows = frame.to_csv(header=False, index=False, na_rep="?")
     arff = f"@RELATION data\n{header}@DATA\n{rows}".encode()
     description = {"id": str(data_id), "name": "data", "version": "1", "status": "active"}

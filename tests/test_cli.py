@@ -4,6 +4,7 @@ import sys
 import numpy as np
 import pytest
 import xgboost
+from matplotlib import image
 
 from projects import ROOT, run
 from steadyboost import _native, reference
@@ -11,7 +12,9 @@ from steadyboost.cli import main
 
 
 def test_demo_beats_a_constant_with_each_objective(tmp_path):
-    output = run("steadyboost", "demo", cwd=tmp_path)
+    output = run("steadyboost", "demo", "--charts", "new/charts", cwd=tmp_path)
+    for name in ("poisson", "tweedie", "gamma"):
+        assert image.imread(tmp_path / f"new/charts/{name}.png").std() > 0.02
     rows = re.findall(r"((?:count|reg):\w+) +[\d,]+ +\d+ +(\S+) +(\S+) +\S+$", output, re.MULTILINE)
     assert [row[0] for row in rows] == ["count:poisson", "reg:tweedie", "reg:gamma"]
     assert all(0 < float(model) < 0.95 * float(constant) for _, constant, model in rows)

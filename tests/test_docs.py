@@ -1,21 +1,28 @@
 import re
 
 import pytest
+from matplotlib import pyplot
 
+from openml_stand_in import serve
+from portfolios import french_look_alike
 from projects import ROOT
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("patches/*/README.md")]
-EXAMPLES = [
-    pytest.param(code, id=page.name)
+EXAMPLES = {
+    page.name: "".join(blocks)
     for page in PAGES
-    for code in re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)
-]
+    if (blocks := re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL))
+}
 
 
-@pytest.mark.parametrize("code", EXAMPLES)
-def test_the_examples_run(code):
+@pytest.mark.parametrize("page", EXAMPLES)
+def test_the_examples_of_a_page_run_in_order(page, monkeypatch, tmp_path):
+    policies, claims = french_look_alike()
+    monkeypatch.chdir(tmp_path)
     names = {}
-    exec(code, names)
+    with serve(monkeypatch, tmp_path, {41214: (policies, None), 41215: (claims, None)}):
+        exec(EXAMPLES[page], names)
+    pyplot.close("all")
     assert names.keys() & {"xgboost", "steadyboost"}
 
 

@@ -1,6 +1,7 @@
 """The Python layer of steadyboost, a patched build of XGBoost for counts, costs and rates."""
 
 import importlib.metadata
+from typing import TYPE_CHECKING, Any
 
 import xgboost
 
@@ -14,8 +15,32 @@ except ImportError as error:
         "`pip install .` in its clone, or from its wheel."
     ) from error
 
+from .extras import needs_extra
 from .minimization import minimize
 from .step_log import StepLog
 
-__all__ = ["StepLog", "minimize"]
+if TYPE_CHECKING:
+    from .displays import DoubleLiftDisplay, LiftDisplay, LorenzDisplay, ObservedPredictedDisplay
+    from .estimator import XGBTweedieRegressor
+    from .scoring import d2_scorer
+
+__all__ = [
+    "DoubleLiftDisplay",
+    "LiftDisplay",
+    "LorenzDisplay",
+    "ObservedPredictedDisplay",
+    "StepLog",
+    "XGBTweedieRegressor",
+    "d2_scorer",
+    "minimize",
+]
 __version__ = importlib.metadata.version("xgboost")
+
+
+def __getattr__(name: str) -> Any:
+    """Import what needs the optional packages on first use."""
+    if name not in __all__:
+        raise AttributeError(f"module 'steadyboost' has no attribute {name!r}")
+    module = {"XGBTweedieRegressor": "estimator", "d2_scorer": "scoring"}.get(name, "displays")
+    with needs_extra(name):
+        return getattr(importlib.import_module(f".{module}", __name__), name)

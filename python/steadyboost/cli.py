@@ -18,7 +18,7 @@ def _banner() -> str:
     return f"steadyboost {__version__}, CPU kernels: {_native.selected_instruction_set()}\n"
 
 
-def _demo(_: argparse.Namespace) -> int:
+def _demo(arguments: argparse.Namespace) -> int:
     from .demo import run_demo  # Needs the extras, which `check` does without.
 
     print(_banner())
@@ -27,11 +27,13 @@ def _demo(_: argparse.Namespace) -> int:
         f"{'Data':29}{'Objective':14}{'Rows':>7}{'Trees':>7}{'Constant':>10}{'Model':>10}"
         f"{'Seconds':>9}"
     )
-    for fit in run_demo():
+    for fit in run_demo(arguments.charts):
         print(
             f"{fit.task:29}{fit.objective:14}{fit.rows:7,}{fit.trees:7}"
             f"{fit.constant_deviance:#10.4g}{fit.deviance:#10.4g}{fit.seconds:9.2f}"
         )
+    if arguments.charts:
+        print(f"\nWrote the charts to {arguments.charts}")
     return 0
 
 
@@ -53,7 +55,7 @@ def _study(arguments: argparse.Namespace) -> int:
     names = arguments.names or studies.NAMES
     try:
         left_out = run_studies(names, arguments.out, arguments.data, quick=arguments.quick)
-    except (DataError, OSError) as error:
+    except DataError as error:
         return _fail(error)
     print(f"Wrote {arguments.out / 'report.md'}")
     if left_out:
@@ -81,6 +83,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     demo = commands.add_parser("demo", help="fit Poisson, Tweedie and Gamma models on real data")
+    demo.add_argument("--charts", type=Path, metavar="DIR", help="save each model's charts there")
     demo.set_defaults(run=_demo)
 
     check = commands.add_parser("check", help="verify the installed build; exit 1 on any failure")
@@ -111,5 +114,5 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser.parse_args(argv)
     try:
         return int(arguments.run(arguments))
-    except (DeviceUnavailableError, MissingExtraError, xgboost.core.XGBoostError) as error:
+    except (DeviceUnavailableError, MissingExtraError, OSError, xgboost.core.XGBoostError) as error:
         return _fail(error)

@@ -1,0 +1,76 @@
+"""Checks totals, exposures and weights, and turns them into weighted rates."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+
+
+def as_amounts(values: Any, what: str, n_rows: int | None = None) -> Array:
+    """Return finite numbers of at least 0, or name the first row that is not one."""
+    array = np.asarray(values)
+    array = array[:, 0] if array.ndim == 2 and array.shape[1] == 1 else array
+    if array.ndim != 1 or n_rows not in (None, len(array)):
+        raise ValueError(f"{what} has the shape {array.shape}, but needs one value for each row.")
+    if array.dtype.kind not in "biufO":
+        raise ValueError(f"{what} must be real numbers, but its type is {array.dtype}.")
+    numbers = pd.to_numeric(array, errors="coerce") if array.dtype == object else array
+    amounts: Array = np.asarray(numbers, dtype=np.float64)
+    if len(amounts) and not (amounts.min() >= 0 and amounts.max() < np.inf):
+        row = np.argmin((amounts >= 0) & (amounts < np.inf))
+        value = "missing (NaN)" if pd.isna(array[row]) else array[row]
+        raise ValueError(f"{what} is {value} at row {row}. It must be a finite number, at least 0.")
+    return amounts
+
+
+def total_name(y: Any) -> str:
+    """Name the totals for a message, by their column if they have one."""
+    name = getattr(y, "name", None)
+    return f"The total {name!r}" if name else "The total y"
+
+
+class Rates(NamedTuple):
+    """The rows that have any weight."""
+
+    #: A mask over all rows, or a slice of them all.
+    rows: NDArray[np.bool_] | slice
+    rate: Array
+    #: The exposure, times any sample weight.
+    weight: Array
+
+
+def as_rates(
+    y: Any,
+    exposure: Array,
+    sample_weight: Any = None,
+    *,
+    power: float | None = None,
+    exposure_name: str = "exposure",
+) -> Rates:
+    """Divide totals by checked exposures. Rows with neither, or with no weight, are left out."""
+    name = total_name(y)
+    total, weight = as_amounts(y, name, len(exposure)), exposure
+    counts: Any = True
+    if sample_weight is not None:
+        sample_weight = as_amounts(sample_weight, "sample_weight", len(exposure))
+        weight, counts = exposure * sample_weight, sample_weight > 0
+    rows: NDArray[np.bool_] | slice = slice(None)
+    if power == 2 and (zero := (total == 0) & (weight > 0)).any():
+        raise ValueError(
+            f"{name} is 0 at row {zero.argmax()}, which power 2 cannot have. Use a power below 2."
+        )
+    if not weight.any():
+        raise ValueError("There are no rows, or the exposure or sample weight is zero in all.")
+    if not weight.all():
+        if (bad := (exposure == 0) & (total > 0) & counts).any():
+            row = bad.argmax()
+            raise ValueError(f"{name} is {total[row]} at row {row}, where {exposure_name!r} is 0.")
+        rows = weight > 0
+    rate = total[rows] / exposure[rows]
+    if rate.max() > np.finfo(np.float32).max:
+        row = np.arange(len(total))[rows][rate.argmax()]
+        raise ValueError(f"{name} is {total[row]} at row {row}: too large a rate for a float32.")
+    return Rates(rows, rate, weight[rows])
