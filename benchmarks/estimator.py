@@ -18,6 +18,15 @@ from .tasks import synthetic
 HEADER = ("Data", "Form", "Fit, s", "Fit", 'Fit, `"auto"`', "Batch prediction", "One row")
 
 
+def _to_polars(frame: Any) -> pl.DataFrame:
+    """Use enumerations, the only categories of Polars that XGBoost reads."""
+    levels = {
+        name: frame[name].cat.categories.astype(str) for name in frame.select_dtypes("category")
+    }
+    text = frame.astype(dict.fromkeys(levels, str))
+    return pl.from_pandas(text).cast({name: pl.Enum(list(each)) for name, each in levels.items()})
+
+
 def _fastest(calls: list[Callable[[], object]], turns: int) -> Any:
     return np.min([[timeit.timeit(call, number=1) for call in calls] for _ in range(turns)], axis=0)
 
@@ -47,7 +56,7 @@ def run(data: Path | None, *, quick: bool) -> Iterator[tuple[str, ...]]:
         tasks += read_folder(data, "autoclaim", "fremtpl2_pp").values()
     forms: dict[str, Callable[[Any], Any]] = {
         "pandas": lambda frame: frame,
-        "Polars": pl.from_pandas,
+        "Polars": _to_polars,
         "NumPy": lambda frame: np.ascontiguousarray(frame.select_dtypes("number"), np.float32),
     }
     for task in tasks:

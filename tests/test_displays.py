@@ -89,7 +89,11 @@ def test_a_feature_has_its_levels_in_order_and_then_the_missing(values, labels):
 def test_tables_of_a_model_add_up_to_its_totals(form):
     X, y, _ = portfolio()
     years = X["years"].sum()
-    X = {"pandas": X, "polars": pl.from_pandas(X), "array": X.to_numpy()}[form]
+    X = {
+        "pandas": X,
+        "polars": pl.from_pandas(X).cast({"region": pl.Enum(list(X["region"].cat.categories))}),
+        "array": X.to_numpy(),
+    }[form]
     first, second = (
         make_pipeline(XGBTweedieRegressor(exposure=1, n_estimators=n)).fit(X, y) for n in (30, 1)
     )
@@ -102,6 +106,10 @@ def test_tables_of_a_model_add_up_to_its_totals(form):
         assert exposure.sum() == pytest.approx(years)
         assert len(exposure) >= 7
         np.testing.assert_allclose(exposure @ display.table, y.sum(), rtol=1e-5)
+    by_region = ObservedPredictedDisplay.from_estimator(
+        first, X, y, 2 if form == "array" else "region"
+    )
+    assert by_region.table["predicted"].idxmax() == "north"
     better, worse = (LorenzDisplay.from_estimator(each, X, y).gini for each in (first, second))
     assert better > worse > 0
 

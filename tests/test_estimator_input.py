@@ -9,7 +9,7 @@ from scipy import sparse
 from portfolios import portfolio
 from steadyboost import XGBTweedieRegressor
 
-X, Y, _ = portfolio(1500)
+X, Y, _ = portfolio(2500)
 X.loc[::50, "region"] = None
 REGIONS = list(X["region"].cat.categories)
 

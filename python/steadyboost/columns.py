@@ -2,78 +2,23 @@
 
 import numbers
 from dataclasses import dataclass, field
+from types import SimpleNamespace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from pandas.api.types import infer_dtype, is_bool_dtype, is_numeric_dtype
 from scipy import sparse
-from sklearn.utils import check_array
+from xgboost.data import PandasTransformed
 
-from .amounts import as_amounts
+from .amounts import Array, as_amounts
+from .tables import as_codes, as_numbers, category_labels, column_names, is_frame, read_columns
 
-_NUMBERS = {"boolean", "decimal", "empty", "floating", "integer", "mixed-integer-float"}
-
-
-def as_table(X: Any) -> Any:
-    """Return a pandas frame, or else a dense or CSR matrix."""
-    if type(X).__module__.startswith(("polars.", "pyarrow.")):
-        X = X.to_pandas()
-    if isinstance(X, pd.DataFrame):
-        return X
-    if isinstance(X, np.ndarray) and X.ndim == 2 and X.size and X.dtype.kind == "f":
-        return X
-    if isinstance(X, list) and np.asarray(X).dtype.kind == "U":
-        X = np.array(X, dtype=object)  # NumPy would turn its numbers into text too.
-    return check_array(X, accept_sparse="csr", dtype=None, ensure_all_finite=False, input_name="X")
+# Up to here one matrix is quicker to make than a description of each column.
+_MAX_ROWS_TO_COPY = 2000
 
 
-def _names(frame: pd.DataFrame) -> list[str]:
-    names = [str(label) for label in frame.columns.tolist()]
-    if len(set(names)) < len(names):
-        raise ValueError(f"X has more than one column named {max(names, key=names.count)!r}.")
-    return names
-
-
-def _numbers(name: str, column: pd.Series) -> pd.Series:
-    if column.dtype == object or isinstance(column.dtype, pd.CategoricalDtype | pd.StringDtype):
-        values = column.to_numpy(object, na_value=np.nan)
-        if infer_dtype(values[pd.notna(values)]) in _NUMBERS:
-            return pd.Series(values.astype(float), column.index)
-        row = next(i for i, v in enumerate(values) if not isinstance(v, numbers.Number | np.bool_))
-        problem = f"has {values[row]!r} at row {row}"
-    else:
-        problem = f"is of type {column.dtype}"
-    raise TypeError(
-        f"Column {name!r} {problem}. The argument must be all strings or all numbers, "
-        "as in training."
-    )
-
-
-def _labels(categories: pd.Index) -> pd.Index:
-    """Return whole numbers or text, which are what a booster can store."""
-    numeric = is_numeric_dtype(categories.dtype) and not is_bool_dtype(categories.dtype)
-    whole = numeric and (categories.to_numpy() % 1 == 0).all()
-    return categories.astype(np.int64 if whole else str)
-
-
-def _recode(name: str, column: pd.Series, dtype: pd.CategoricalDtype) -> pd.Categorical:
-    """Match categories by their labels. One that training did not see is missing."""
-    is_categorical = isinstance(column.dtype, pd.CategoricalDtype)
-    codes, own = (
-        (column.array.codes, column.dtype.categories) if is_categorical else column.factorize()
-    )
-    known = dtype.categories
-    by_number = is_numeric_dtype(known.dtype)
-    places = known.get_indexer(own if by_number else own.astype(str))
-    if len(own) and (places < 0).all() and (infer_dtype(own) in _NUMBERS) != by_number:
-        raise TypeError(
-            f"Column {name!r} has categories like {own.tolist()[0]!r}, but in training they were "
-            f"like {known.tolist()[0]!r}. Convert it to the same type."
-        )
-    codes = np.append(places, -1).astype(np.int32)[codes]
-    return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)
+def _is_matrix_of_numbers(table: Any) -> bool:
+    return not is_frame(table) and table.dtype.kind not in "OSU"
 
 
 def _without(matrix: Any, position: int) -> Any:
@@ -96,37 +41,41 @@ class Columns:
         The position of the exposure.
     categories : dict
         The labels of each categorical column.
-    is_frame : bool
+    by_name : bool
         Whether later frames are matched by name, and not by position.
     """
 
     names: list[str]
     exposure: int | None
     categories: dict[str, list[Any]]
-    is_frame: bool
+    by_name: bool
     features: list[str] = field(init=False)
-    _dtypes: dict[str, pd.CategoricalDtype] = field(init=False)
+    _labels: dict[str, pd.Index] = field(init=False)
+    _codes: dict[str, dict[Any, int]] = field(init=False)
 
     def __post_init__(self) -> None:
         """Prepare what every prediction needs."""
         self.features = [name for i, name in enumerate(self.names) if i != self.exposure]
-        self._dtypes = {name: pd.CategoricalDtype(c) for name, c in self.categories.items()}
+        self._labels = {name: pd.Index(labels) for name, labels in self.categories.items()}
+        self._codes = {
+            name: {label: i for i, label in enumerate(labels)}
+            for name, labels in self.categories.items()
+        }
 
     @classmethod
     def of(cls, table: Any, exposure: str | int | None) -> Self:
         """Describe a table from `as_table`. Text is categorical."""
-        is_frame = isinstance(table, pd.DataFrame)
-        names = _names(table) if is_frame else [str(i) for i in range(table.shape[1])]
+        names, by_name = column_names(table), is_frame(table)
         if exposure is None:
             position = None
-        elif is_frame and str(exposure) in names:
+        elif by_name and str(exposure) in names:
             position = names.index(str(exposure))
         elif isinstance(exposure, numbers.Integral) and -len(names) <= exposure < len(names):
             position = int(exposure) % len(names)
         else:
             known = (
                 f"Its columns are {names}."
-                if is_frame
+                if by_name
                 else (
                     f"It is an array of {len(names)} columns, so give a position. In a pipeline, "
                     "`set_output(transform='pandas')` keeps the names."
@@ -137,77 +86,79 @@ class Columns:
             raise ValueError("X has 0 feature(s), apart from any exposure. It needs at least one.")
 
         categories = {}
-        if is_frame or table.dtype.kind in "OSU":
-            frame = pd.DataFrame(table)
-            for i, dtype in enumerate(frame.dtypes.tolist()):
-                if i != position and not is_numeric_dtype(dtype):
-                    column = frame.iloc[:, i]
-                    if infer_dtype(column) in ("categorical", "string") and column.notna().any():
-                        labels = _labels(column.astype("category").cat.categories)
-                        categories[names[i]] = labels.tolist()
-        return cls(names, position, categories, is_frame)
+        for i, column in enumerate([] if _is_matrix_of_numbers(table) else read_columns(table)):
+            if i != position and (labels := category_labels(column)):
+                categories[names[i]] = labels
+        return cls(names, position, categories, by_name)
 
     def fields(self) -> dict[str, Any]:
         """Return the arguments that make this again, as JSON can hold them."""
-        return {key: vars(self)[key] for key in ("names", "exposure", "categories", "is_frame")}
+        return {key: vars(self)[key] for key in ("names", "exposure", "categories", "by_name")}
 
-    def split(self, table: Any, *, exposure: bool = True) -> tuple[Any, NDArray[np.float64]]:
-        """Return the features and the exposure. If that is not wanted, it may be absent."""
-        if isinstance(table, pd.DataFrame) and self.is_frame:
-            names = _names(table)
-        elif table.shape[1] == len(self.names):
-            names = self.names
-        elif table.shape[1] == len(self.features) and not exposure:
-            names = self.features
+    def _names_in(self, table: Any, *, exposure: bool) -> list[str]:
+        if is_frame(table) and self.by_name:
+            return column_names(table)
+        if table.shape[1] == len(self.names):
+            return self.names
+        if table.shape[1] == len(self.features) and not exposure:
+            return self.features
+        hint = "" if self.exposure is None else f" Column {self.exposure} is the exposure."
+        raise ValueError(
+            f"X has {table.shape[1]} features, but XGBTweedieRegressor is expecting "
+            f"{len(self.names)} features as input.{hint}"
+        )
+
+    def split(self, table: Any, *, exposure: bool = True) -> tuple[Any, Array]:
+        """Return the features and the exposure, which may be absent if it is not wanted.
+
+        A matrix of numbers stays one. Anything else becomes a list of columns of numbers and codes.
+        """
+        names, i = self._names_in(table, exposure=exposure), self.exposure
+        wanted = self.names[i] if exposure and i is not None else None
+        if _is_matrix_of_numbers(table) and not self.categories:
+            features = table if i is None or names is self.features else _without(table, i)
+            columns = {} if wanted is None else {wanted: read_columns(table[:, i:][:, :1])[0]}
         else:
-            hint = "" if self.exposure is None else f" Column {self.exposure} is the exposure."
-            raise ValueError(
-                f"X has {table.shape[1]} features, but XGBTweedieRegressor is expecting "
-                f"{len(self.names)} features as input.{hint}"
-            )
-        is_frame = isinstance(table, pd.DataFrame)
-        if not is_frame and (self.is_frame or self.categories or table.dtype.kind in "OSU"):
-            is_frame, table = True, table.toarray() if sparse.issparse(table) else table
-            table = pd.DataFrame(table, columns=names, copy=False)
+            columns = dict(zip(names, read_columns(table), strict=True))
+            if absent := [name for name in self.features if name not in columns]:
+                raise ValueError(f"X lacks the columns {absent}, which the model was trained on.")
+            features = [
+                as_codes(name, columns[name], self._codes[name])
+                if name in self._codes
+                else as_numbers(name, columns[name])
+                for name in self.features
+            ]
+        if wanted is None:
+            return features, np.ones(table.shape[0])
+        if wanted not in columns:
+            raise ValueError(f"X has no exposure column {wanted!r}. `predict_rate` needs none.")
+        return features, as_amounts(columns[wanted], f"The exposure {wanted!r}")
 
-        amounts = np.ones(table.shape[0])
-        if exposure and self.exposure is not None:
-            name = self.names[self.exposure]
-            if name not in names:
-                raise ValueError(
-                    f"X has no exposure column {name!r}. `predict_rate` does without it."
-                )
-            i = names.index(name)
-            column = table[table.columns[i]] if is_frame else table[:, i : i + 1]
-            column = column.toarray() if sparse.issparse(column) else column
-            amounts = as_amounts(column, f"The exposure {name!r}", table.shape[0])
-        if is_frame:
-            return self._conform(table, names), amounts
-        keeps_all = self.exposure is None or names is self.features
-        return table if keeps_all else _without(table, self.exposure or 0), amounts
+    def for_prediction(self, features: Any) -> Any:
+        """Return features from `split` in the form that a tree booster reads the fastest."""
+        if not isinstance(features, list):
+            return features
+        if len(features[0]) <= _MAX_ROWS_TO_COPY:
+            return np.array(features, np.float32).T
+        columns = [
+            SimpleNamespace(categories=self._labels[name], codes=values)
+            if name in self._labels
+            else values
+            for name, values in zip(self.features, features, strict=True)
+        ]
+        return PandasTransformed(columns, None)
 
-    def _conform(self, frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
-        positions = {name: i for i, name in enumerate(names)}
-        if absent := [name for name in self.features if name not in positions]:
-            raise ValueError(f"X lacks the columns {absent}, which the model was trained on.")
-        dtypes, changed = frame.dtypes.tolist(), {}
-        for j, name in enumerate(self.features):
-            dtype, known = dtypes[positions[name]], self._dtypes.get(name)
-            if known is None:
-                if not is_numeric_dtype(dtype):
-                    changed[j] = _numbers(name, frame.iloc[:, positions[name]])
-            elif not _has_categories(dtype, known.categories):
-                changed[j] = _recode(name, frame.iloc[:, positions[name]], known)
-        if names != self.features:
-            frame = frame.take([positions[name] for name in self.features], axis=1)
-        if changed:
-            frame = frame.copy(deep=False)
-            for j, values in changed.items():
-                frame.isetitem(j, values)
-        return frame
+    def labelled(self, features: Any) -> Any:
+        """Return features from `split` with the names and categories that a booster stores."""
+        if not isinstance(features, list):
+            return features
+        columns = dict(zip(self.features, features, strict=True))
+        for name, labels in self._labels.items():
+            codes = np.nan_to_num(columns[name], nan=-1).astype(np.int32)
+            columns[name] = pd.Categorical.from_codes(codes, labels, validate=False)
+        return pd.DataFrame(columns, copy=False)
 
 
-def _has_categories(dtype: Any, known: pd.Index) -> bool:
-    if not isinstance(dtype, pd.CategoricalDtype):
-        return False
-    return bool(dtype.categories.dtype == known.dtype and dtype.categories.equals(known))
+def take_rows(features: Any, rows: Any) -> Any:
+    """Select rows of the features from `Columns.split`."""
+    return [column[rows] for column in features] if isinstance(features, list) else features[rows]

@@ -9,8 +9,8 @@ from matplotlib import pyplot, ticker
 from matplotlib.axes import Axes
 
 from . import diagnostics
-from .columns import as_table
 from .scoring import unwrap
+from .tables import as_series, as_table, column_names, read_columns
 
 _MAX_TICKS = 40
 
@@ -237,11 +237,10 @@ class ObservedPredictedDisplay(_Display):
         """Plot a fitted model by any column of ``X``, which need not be one that it uses."""
         y_pred, exposure = _predictions(estimator, X)
         table = as_table(X)
-        if feature not in getattr(table, "columns", range(table.shape[1])):
+        names = column_names(table)
+        if str(feature) not in names:
             raise ValueError(f"X has no column {feature!r}.")
-        column = table[feature] if isinstance(table, pd.DataFrame) else table[:, [feature]]
-        column = column.toarray() if hasattr(column, "toarray") else column
-        values = column if column.ndim == 1 else column[:, 0]
+        values = as_series(read_columns(table)[names.index(str(feature))])
         options = {"name": str(feature)} | options
         return cls.from_predictions(y, y_pred, values, exposure=exposure, **options)
 

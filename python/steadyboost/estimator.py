@@ -15,9 +15,10 @@ from xgboost.sklearn import XGBRegressor
 
 from .amounts import Array, as_rates, total_name
 from .balance import scale_predictions
-from .columns import Columns, as_table
+from .columns import Columns, take_rows
 from .likelihood import Likelihood
 from .progress import Progress
+from .tables import as_table
 
 _ATTRIBUTE = "steadyboost"
 _FOLDS = 3
@@ -32,7 +33,7 @@ class _Sample(NamedTuple):
     weight: Array
 
     def take(self, rows: Any) -> "_Sample":
-        return _Sample(*(getattr(part, "iloc", part)[rows] for part in self))
+        return _Sample(take_rows(self.features, rows), self.rate[rows], self.weight[rows])
 
 
 def checked_power(power: Any) -> float:
@@ -48,9 +49,10 @@ def _objective(power: float) -> dict[str, Any]:
     return {"objective": "reg:tweedie", "tweedie_variance_power": power}
 
 
-def _means(model: XGBRegressor, features: Any, **options: Any) -> Array:
-    rates = XGBRegressor.predict(model, features, validate_features=False, **options)
-    means: Array = np.maximum(rates, _TINY, dtype=np.float64)
+def _means(model: XGBRegressor, columns: Columns, features: Any, **options: Any) -> Array:
+    prepare = columns.labelled if model.booster == "gblinear" else columns.for_prediction
+    rates = XGBRegressor.predict(model, prepare(features), validate_features=False, **options)
+    means: Array = np.maximum(rates, _TINY).astype(np.float64)
     return means
 
 
@@ -189,10 +191,10 @@ class XGBTweedieRegressor(XGBRegressor):
         def boost(power: float, sample: _Sample, callbacks: Any, **options: Any) -> XGBRegressor:
             changes = _objective(power) | {"callbacks": [*(callbacks or []), *ticks]}
             return XGBRegressor(**params | changes).fit(
-                sample.features,
+                columns.labelled(sample.features),
                 sample.rate,
                 sample_weight=None if (sample.weight == 1).all() else sample.weight,
-                eval_set=[(each.features, each.rate) for each in evals] or None,
+                eval_set=[(columns.labelled(each.features), each.rate) for each in evals] or None,
                 sample_weight_eval_set=[each.weight for each in evals] or None,
                 **options,
             )
@@ -201,7 +203,7 @@ class XGBTweedieRegressor(XGBRegressor):
             likelihood = None
             if power is None:
                 likelihood = _out_of_sample(
-                    train, lambda part: boost(_TRIAL_POWER, part, None, verbose=False)
+                    columns, train, lambda part: boost(_TRIAL_POWER, part, None, verbose=False)
                 )
                 whole = _is_whole(np.asarray(y, float)) or _is_whole(train.rate * train.weight)
                 power = likelihood.best_power(whole_totals=whole)
@@ -212,7 +214,7 @@ class XGBTweedieRegressor(XGBRegressor):
             if progress:
                 bar.close()
 
-        mean = _means(model, train.features)
+        mean = _means(model, columns, train.features)
         booster, factor = _up_to_best(model), _imbalance(train, mean)
         scale_predictions(booster, factor)
         likelihood = likelihood or Likelihood(train.rate, factor * mean, train.weight)
@@ -235,7 +237,7 @@ class XGBTweedieRegressor(XGBRegressor):
         columns = Columns(**state["columns"])
         self._adopt(booster, columns, state)
         self.power, self.missing, self.evals_result_ = self.power_, state["missing"], None
-        by_name = columns.is_frame and columns.exposure is not None
+        by_name = columns.by_name and columns.exposure is not None
         self.exposure = columns.names[columns.exposure or 0] if by_name else columns.exposure
         self.booster = json.loads(booster.save_config())["learner"]["gradient_booster"]["name"]
 
@@ -246,11 +248,13 @@ class XGBTweedieRegressor(XGBRegressor):
     def predict(self, X: Any, *, iteration_range: tuple[int, int] | None = None) -> Array:
         """Return the expected total of each row: its rate times its exposure."""
         features, exposure = self._split(X, exposure=True)
-        return _means(self, features, iteration_range=iteration_range) * exposure
+        return _means(self, self._columns, features, iteration_range=iteration_range) * exposure
 
     def predict_rate(self, X: Any, *, iteration_range: tuple[int, int] | None = None) -> Array:
         """Return the expected total for one unit of exposure. ``X`` need not have that column."""
-        return _means(self, self._split(X, exposure=False)[0], iteration_range=iteration_range)
+        return _means(
+            self, self._columns, self._split(X, exposure=False)[0], iteration_range=iteration_range
+        )
 
     def predict_factors(self, X: Any) -> pd.DataFrame:
         """Return factors whose product along each row is :meth:`predict`.
@@ -260,12 +264,15 @@ class XGBTweedieRegressor(XGBRegressor):
         """
         features, exposure = self._split(X, exposure=True)
         data = xgboost.DMatrix(
-            features, missing=self.missing, nthread=self.n_jobs, feature_types=self.feature_types
+            self._columns.labelled(features),
+            missing=self.missing,
+            nthread=self.n_jobs,
+            feature_types=self.feature_types,
         )
         logs = self.get_booster().predict(data, pred_contribs=True, validate_features=False)
         factors = pd.DataFrame(
             np.exp(np.roll(logs, 1, axis=1), dtype=np.float64),
-            index=getattr(features, "index", None),
+            index=X.index if isinstance(X, pd.DataFrame) else None,
             columns=["(base rate)", *self._columns.features],
         )
         if self._columns.exposure is not None:
@@ -274,7 +281,8 @@ class XGBTweedieRegressor(XGBRegressor):
 
     def apply(self, X: Any, iteration_range: Any = None) -> Any:
         """Return the leaf that each row reaches in each tree."""
-        return super().apply(self._split(X, exposure=False)[0], iteration_range)
+        features = self._split(X, exposure=False)[0]
+        return super().apply(self._columns.labelled(features), iteration_range)
 
     def exposure_of(self, X: Any) -> Array:
         """Return the exposure of each row."""
@@ -293,7 +301,7 @@ class XGBTweedieRegressor(XGBRegressor):
         features, rate, weight = _sample(self._columns, as_table(X), y, sample_weight, power)
         if not rate.any():
             return np.nan  # No constant rate is positive, so there is nothing to compare with.
-        mean = _means(self, features)
+        mean = _means(self, self._columns, features)
         return float(d2_tweedie_score(rate, mean, sample_weight=weight, power=power))
 
     @property
@@ -306,7 +314,7 @@ class XGBTweedieRegressor(XGBRegressor):
     def feature_names_in_(self) -> Any:
         """The names of the columns in training, with the exposure."""
         self.get_booster()
-        if not self._columns.is_frame:
+        if not self._columns.by_name:
             raise AttributeError("`feature_names_in_` is defined only after fitting on a frame.")
         return np.array(self._columns.names, dtype=object)
 
@@ -322,9 +330,7 @@ def _sample(columns: Columns, table: Any, y: Any, weight: Any, power: float | No
     features, exposure = columns.split(table)
     name = "" if columns.exposure is None else columns.names[columns.exposure]
     rows, *rates = as_rates(y, exposure, weight, power=power, exposure_name=name)
-    if not isinstance(rows, slice):
-        features = getattr(features, "iloc", features)[rows]
-    return _Sample(features, *rates)
+    return _Sample(features if isinstance(rows, slice) else take_rows(features, rows), *rates)
 
 
 def _evaluation_samples(
@@ -343,7 +349,7 @@ def _evaluation_samples(
     return samples
 
 
-def _out_of_sample(train: _Sample, boost: Any) -> Likelihood:
+def _out_of_sample(columns: Columns, train: _Sample, boost: Any) -> Likelihood:
     """Predict each row by a model that has not seen it."""
     n_rows = len(train.rate)
     if n_rows < _FOLDS:
@@ -351,7 +357,9 @@ def _out_of_sample(train: _Sample, boost: Any) -> Likelihood:
     fold = np.random.default_rng(0).permutation(n_rows) % _FOLDS
     mean = np.empty(n_rows)
     for held_out in fold == np.arange(_FOLDS)[:, None]:
-        mean[held_out] = _means(boost(train.take(~held_out)), train.take(held_out).features)
+        mean[held_out] = _means(
+            boost(train.take(~held_out)), columns, train.take(held_out).features
+        )
     return Likelihood(train.rate, mean * _imbalance(train, mean), train.weight)
 
 

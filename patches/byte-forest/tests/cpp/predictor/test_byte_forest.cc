@@ -85,7 +85,7 @@ TEST_P(ByteForestTest, LeavesFewRowsAndLongPathsToTheGeneralPredictor) {
   Forest shallow{&ctx_, table.Matrix(), {}};
   EXPECT_FALSE(InBytes(shallow.Grow(3), {127, table.levels}));
   Forest deep{&ctx_, table.Matrix(), {{"max_depth", "100"}, {"lambda", "0"}}};
-  ASSERT_GT(deep.Grow(3).Model().trees.front()->MaxDepth(), 40);
+  ASSERT_GT(deep.Grow(3).Model().trees.front()->MaxDepth(), 7 + 32);
   EXPECT_FALSE(InBytes(deep, table));
 }
 }  // namespace xgboost::predictor
