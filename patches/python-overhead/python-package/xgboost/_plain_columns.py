@@ -27,4 +27,5 @@ def columns_at_once(data: Any, dtypes: Sequence[Any]) -> NDArray[Any] | None:
     """Return the columns of a short frame as the rows of one array, if all have the same type."""
     if len(data) > _MAX_ROWS or len(set(map(id, dtypes))) != 1 or not is_native_number(dtypes[0]):
         return None
-    return np.require(data.to_numpy().T, requirements=["C", "A"])
+    values: NDArray[Any] = data.to_numpy()
+    return np.require(values.T, requirements=["C", "A"])
