@@ -16,24 +16,21 @@ if(checkout_failed)
   message(FATAL_ERROR "Could not prepare upstream's source. The message above says what to do.")
 endif()
 
-set(USE_XSIMD ON)
-set(XSIMD_INCLUDE_DIR "${PROJECT_SOURCE_DIR}/build/include")
-set(KEEP_BUILD_ARTIFACTS_IN_BINARY_DIR ON)
+# As in upstream's wheels, NCCL is loaded at run time, and only by training on several GPUs.
+option(USE_NCCL "Build with NCCL." ${USE_CUDA})
+if(USE_NCCL)
+  set(USE_DLOPEN_NCCL ON)
+  execute_process(
+    COMMAND "${Python_EXECUTABLE}" -c "import nvidia.nccl; print(*nvidia.nccl.__path__, end='')"
+    OUTPUT_VARIABLE NCCL_ROOT COMMAND_ERROR_IS_FATAL ANY)
+endif()
+
 set(__XGBOOST_FOR_PYTHON_WHEEL ON)
-add_subdirectory(xgboost)
+set(UPSTREAM "${PROJECT_SOURCE_DIR}/xgboost")
+include(cmake/Library.cmake)
 # A wheel holds one unversioned file, so that has to be the name that the bindings link to.
 set_property(TARGET xgboost PROPERTY VERSION)
 set_property(TARGET xgboost PROPERTY SOVERSION)
-
-# For code that calls the library's C++: it has to see the headers as the library did.
-add_library(xgboost_internals INTERFACE)
-target_link_libraries(xgboost_internals INTERFACE xgboost $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
-target_include_directories(xgboost_internals INTERFACE
-  xgboost $<TARGET_PROPERTY:objxgboost,INCLUDE_DIRECTORIES>)
-target_compile_definitions(xgboost_internals INTERFACE
-  $<TARGET_PROPERTY:objxgboost,COMPILE_DEFINITIONS>)
-set(CMAKE_CXX_STANDARD 17)
-find_package(OpenMP COMPONENTS CXX)
 
 add_subdirectory(python/bindings)
 if(STEADYBOOST_TESTS)
@@ -43,7 +40,7 @@ endif()
 
 install(TARGETS xgboost LIBRARY DESTINATION xgboost/lib COMPONENT wheel)
 # File by file, because installing a directory would leave out the files that topics link in.
-set(package_root "${PROJECT_SOURCE_DIR}/xgboost/python-package")
+set(package_root "${UPSTREAM}/python-package")
 file(GLOB_RECURSE package_files RELATIVE "${package_root}" "${package_root}/xgboost/*")
 list(FILTER package_files INCLUDE REGEX "(\\.pyi?|/py\\.typed|/VERSION)$")
 foreach(name IN LISTS package_files)

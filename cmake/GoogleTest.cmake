@@ -6,7 +6,7 @@ endif()
 
 find_program(APT_GET apt-get)
 if(APT_GET)
-  set(folder "${PROJECT_SOURCE_DIR}/build/googletest")
+  set(folder "${REPOSITORY}/build/googletest")
   set(FETCHCONTENT_SOURCE_DIR_GOOGLETEST "${folder}/usr/src/googletest")
   if(NOT EXISTS "${FETCHCONTENT_SOURCE_DIR_GOOGLETEST}")
     # With package lists of its own, this needs no root and changes nothing on the system.

@@ -91,7 +91,7 @@ def test_git_applies_the_patches_to_the_same_result(project):
     project.make_clone()
     for topic in (project.root / "patches/series").read_text().splitlines():
         if not topic.startswith("#"):
-            run("git", "apply", project.patch(topic), cwd=project.tree)
+            run("git", "apply", project.patch(topic.partition(":")[0]), cwd=project.tree)
     actual = contents(project.tree)
     assert actual == {path: expected[path] for path in actual}
 

@@ -16,18 +16,22 @@
 #include <memory>      // for unique_ptr
 #include <optional>    // for optional
 #include <string>      // for string
+#include <tuple>       // for tuple
 #include <vector>      // for vector
 
 #include "src/common/cuda_rt_utils.h"
+#include "src/common/pass.h"
 #include "src/common/simd.h"
 #include "src/gbm/round_moments.h"
 #include "src/metric/deviance_metric.h"
 #include "src/metric/gamma_metric.h"
 #include "src/metric/poisson_metric.h"
 #include "src/metric/tweedie_metric.h"
+#include "src/objective/loss_kernel.h"
 #include "src/objective/offset_kernel.h"
 #include "src/objective/power_variance_obj.h"
 #include "src/step/aicn.h"
+#include "src/step/passes.h"
 #include "src/step/slope.h"
 #include "xgboost/metric.h"
 #include "xgboost/objective.h"
@@ -139,23 +143,26 @@ py::tuple Adapt(double cubic_constant, double slope, double resolution,
   return py::make_tuple(step.alphas.front(), step.next_cubic_constant, step.accepted);
 }
 
-template <typename Kernel>
-bool OnCuda() {
-  return common::GetKernelRegistry<Kernel>().Find(DeviceOrd::kCUDA) != nullptr;
+template <typename... Kernels>
+void AddKernels(std::map<std::string, bool>* found, std::tuple<Kernels...>) {
+  (found->emplace(py::type_id<Kernels>(),
+                  common::GetKernelRegistry<Kernels>().Find(DeviceOrd::kCUDA) != nullptr),
+   ...);
 }
 
 std::map<std::string, bool> CudaKernels() {
-  return {{"gradient", OnCuda<obj::PowerVarianceGradientKernel>()},
-          {"transform", OnCuda<obj::PowerVariancePredTransformKernel>()},
-          {"step slope", OnCuda<step::SlopeKernel>()},
-          {"credibility", OnCuda<gbm::RoundMomentsKernel>()},
-          {"offset intercept", OnCuda<obj::SumTermsKernel>()},
-          {"margin shift", OnCuda<obj::ShiftMarginsKernel>()},
-          {"deviances", OnCuda<metric::DevianceEvalKernel>()},
-          {"poisson-nloglik", OnCuda<metric::PoissonEvalKernel>()},
-          {"tweedie-nloglik", OnCuda<metric::TweedieNLogLikEvalKernel>()},
-          {"gamma-nloglik", OnCuda<metric::GammaNLogLikEvalKernel>()},
-          {"gamma-deviance", OnCuda<metric::GammaDevianceEvalKernel>()}};
+  std::map<std::string, bool> found;
+  AddKernels(&found,
+             std::tuple<obj::PowerVarianceGradientKernel, obj::PowerVariancePredTransformKernel,
+                        step::SlopeKernel, gbm::RoundMomentsKernel, obj::SumTermsKernel,
+                        obj::ShiftMarginsKernel, metric::DevianceEvalKernel,
+                        metric::PoissonEvalKernel, metric::TweedieNLogLikEvalKernel,
+                        metric::GammaNLogLikEvalKernel, metric::GammaDevianceEvalKernel>{});
+  AddKernels(&found, obj::loss::EachFunction<obj::loss::SumKernel>{});
+  AddKernels(&found, obj::loss::EachPass<common::PassKernel>{});
+  AddKernels(&found, step::pass::Each<common::PassKernel>{});
+  AddKernels(&found, step::EachTerms<step::SumByPartKernel>{});
+  return found;
 }
 }  // namespace
 }  // namespace xgboost

@@ -22,7 +22,8 @@ class Pin:
 
     name: str
     version: str
-    sha256: str
+    sha256: str | None
+    """None for a release that is about to be pinned."""
 
 
 def pin(name: str) -> Pin:
@@ -37,16 +38,17 @@ def pin(name: str) -> Pin:
 def _download(source: Pin, folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         requirement = Path(scratch, "requirement.txt")
-        requirement.write_text(f"{source.name}=={source.version} --hash=sha256:{source.sha256}\n")
-        command = [sys.executable, "-m", "pip", "download", "--require-hashes", "--no-deps"]
+        digest = f" --hash=sha256:{source.sha256}" if source.sha256 else ""
+        requirement.write_text(f"{source.name}=={source.version}{digest}\n")
+        command = [sys.executable, "-m", "pip", "download", "--no-deps"]
         command += ["--no-binary=xgboost", "--ignore-requires-python"]
         command += ["--requirement", str(requirement), "--dest", str(folder)]
         result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         raise PatchingError(
-            f"{result.stderr}\npip could not download {source.name} {source.version} with the "
-            "hash in sources.txt; its reason is above. If the hashes differ, restore sources.txt "
-            "or use an index that serves the original file. With no index in reach, set "
+            f"{result.stderr}\npip could not download {source.name} {source.version}; its reason "
+            "is above. If the hashes differ, restore sources.txt or use an index that serves the "
+            "original file. With no index in reach, set "
             f"{FOLDER_VARIABLE} to a folder that holds the archives."
         )
 
@@ -64,7 +66,7 @@ def _fetch(source: Pin, suffix: str) -> Path:
             )
         _download(source, folder)
     found = hashlib.sha256(archive.read_bytes()).hexdigest()
-    if found != source.sha256:
+    if source.sha256 not in (found, None):
         raise PatchingError(
             f"{archive} has the SHA-256 hash {found}, but sources.txt expects {source.sha256}. "
             "Delete the file and fetch it again, or restore sources.txt if it was changed."
@@ -81,9 +83,15 @@ def read_tar(archive: tarfile.TarFile) -> Files:
     }
 
 
-def upstream_release() -> Files:
-    """Read upstream's source archive, laid out as its repository is."""
-    with tarfile.open(_fetch(pin("xgboost"), ".tar.gz")) as archive:
+def new_release(version: str) -> Pin:
+    """Fetch another release of upstream, and take its hash."""
+    archive = _fetch(Pin("xgboost", version, None), ".tar.gz")
+    return Pin("xgboost", version, hashlib.sha256(archive.read_bytes()).hexdigest())
+
+
+def upstream_release(release: Pin | None = None) -> Files:
+    """Read upstream's pinned source archive, or another, laid out as its repository is."""
+    with tarfile.open(_fetch(release or pin("xgboost"), ".tar.gz")) as archive:
         members = read_tar(archive)
     files = {}
     for name, content in members.items():
@@ -92,7 +100,7 @@ def upstream_release() -> Files:
             files[path.removeprefix("cpp_src/")] = content
         else:
             files[f"python-package/{path}"] = content
-    del files["dmlc-core/.git"]  # A submodule pointer that leads nowhere.
+    files.pop("dmlc-core/.git", None)  # A submodule pointer that leads nowhere.
     return files
 
 

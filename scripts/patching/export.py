@@ -1,6 +1,8 @@
 """Moves edits from ``xgboost/`` into ``patches/``."""
 
-from . import Files, PatchingError, git
+from pathlib import Path
+
+from . import ROOT, Files, PatchingError, git, write
 from .series import Topic
 from .tree import Tree, read
 
@@ -27,8 +29,8 @@ def _fold(tree: Tree, topic: Topic, path: str) -> None:
             del stage[path]
         elif content == before and after is not None:
             stage[path] = after
-        elif content and before and after and (merged := git.merge(content, before, after)):
-            stage[path] = merged
+        elif content and before and after and (merged := git.merge(content, before, after))[1]:
+            stage[path] = merged[0]
         else:
             raise PatchingError(
                 f"The edit of xgboost/{path} touches lines that a topic after `{topic.name}` "
@@ -36,9 +38,15 @@ def _fold(tree: Tree, topic: Topic, path: str) -> None:
             )
 
 
-def _patch(before: Files, after: Files) -> bytes:
-    changed = sorted(path for path in before if before[path] != after.get(path))
-    return b"".join(git.diff(path, before[path], after.get(path)) for path in changed)
+def patch_files(topics: list[Topic], stages: list[Files]) -> dict[Path, bytes | None]:
+    """Return each topic's ``upstream.patch``, or None if it needs none."""
+    patches = {}
+    for topic, before, after in zip(topics, stages, stages[1:], strict=False):
+        changed = sorted(path for path in before if before[path] != after.get(path))
+        patches[topic.patch] = (
+            b"".join(git.diff(p, before[p], after.get(p)) for p in changed) or None
+        )
+    return patches
 
 
 def export(name: str | None, paths: list[str]) -> list[str]:
@@ -61,14 +69,6 @@ def export(name: str | None, paths: list[str]) -> list[str]:
         else:  # A new file, or a link that an editor replaced with a copy.
             file = tree.links.get(path) or (topic or _owner(tree, path)).folder / path
             writes[file] = read(path)
-    for each, before, after in zip(tree.topics, tree.stages, tree.stages[1:], strict=False):
-        writes[each.patch] = _patch(before, after) or None
-
-    for file, content in writes.items():
-        if content is None:
-            file.unlink(missing_ok=True)
-        else:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(content)
+    write(ROOT, writes | patch_files(tree.topics, tree.stages))
     Tree().update()
     return paths or edits

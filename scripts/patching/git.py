@@ -1,23 +1,59 @@
-"""The three things that git does for us."""
+"""What git does for us."""
 
 import io
 import os
 import subprocess
 import tarfile
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
-from . import Files, PatchingError
+from . import Files, PatchingError, write
 from .archives import read_tar
 
 
+def _environment() -> dict[str, str]:
+    """Keep git beyond the reach of the user's settings."""
+    return {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
+
+
+def run(repository: Path, *arguments: str, stdin: str = "") -> str:
+    """Run git in a scratch repository, in the project's name, and return its output."""
+    command = ["git", "--git-dir=.git", "--work-tree=.", "-c", "user.name=steadyboost contributors"]
+    command += ["-c", "user.email=steadyboost@localhost", *arguments]
+    result = subprocess.run(
+        command,
+        cwd=repository,
+        env=_environment(),
+        input=stdin.encode(),
+        capture_output=True,
+        check=False,
+    )
+    if result.returncode != 0:
+        raise PatchingError(f"git {arguments[0]} failed: {result.stderr.decode()}")
+    return result.stdout.decode()
+
+
+def commit(repository: Path, changes: Mapping[str, bytes | None], message: str) -> None:
+    """Write or delete files and commit them, making the repository if there is none."""
+    repository.mkdir(parents=True, exist_ok=True)
+    run(repository, "init", "--quiet")
+    write(repository, changes)
+    run(repository, "add", "--all", "--force")
+    run(
+        repository,
+        "commit",
+        "--quiet",
+        "--allow-empty",
+        "--cleanup=whitespace",
+        "--file=-",
+        stdin=message,
+    )
+
+
 def _run_on(contents: list[bytes], *arguments: str) -> subprocess.CompletedProcess[bytes]:
-    """Run git on temporary files, beyond the reach of any repository or user setting."""
-    environment = {
-        "PATH": os.environ["PATH"],
-        "GIT_CONFIG_NOSYSTEM": "1",
-        "GIT_DIR": os.devnull,
-    }
+    """Run git on temporary files, outside of any repository."""
+    environment = _environment() | {"GIT_DIR": os.devnull}
     with tempfile.TemporaryDirectory() as scratch:
         names = [str(i) for i in range(len(contents))]
         for name, content in zip(names, contents, strict=True):
@@ -43,10 +79,13 @@ def diff(path: str, old: bytes, new: bytes | None) -> bytes:
     return header.encode() + b"".join(output.partition(b"@@ ")[1:])
 
 
-def merge(target: bytes, before: bytes, after: bytes) -> bytes | None:
-    """Make the change from `before` to `after` in `target`; None if the two conflict."""
-    result = _run_on([target, before, after], "merge-file", "--stdout")
-    return result.stdout if result.returncode == 0 else None
+def merge(target: bytes, before: bytes, after: bytes, *options: str) -> tuple[bytes, bool]:
+    """Make the change from `before` to `after` in `target`, and say whether that was clean.
+
+    Conflicts are marked in the text. `options` are those of ``git merge-file``.
+    """
+    result = _run_on([target, before, after], "merge-file", "--stdout", *options)
+    return result.stdout, result.returncode == 0
 
 
 def head(clone: Path) -> Files:

@@ -1,6 +1,7 @@
 """The topics under ``patches/``."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 
 from . import ROOT, Files, PatchingError, unified_diff
@@ -26,6 +27,7 @@ class Topic:
     """One upstream pull request: a patch of upstream's files, and new files."""
 
     name: str
+    needs: tuple["Topic", ...] = field(default=(), compare=False)
 
     @property
     def folder(self) -> Path:
@@ -36,6 +38,10 @@ class Topic:
     def patch(self) -> Path:
         """The topic's edits of upstream's files; absent if it has none."""
         return self.folder / "upstream.patch"
+
+    def with_needs(self) -> set["Topic"]:
+        """Return this topic, and all that it needs directly or not."""
+        return {self}.union(*(need.with_needs() for need in self.needs))
 
     def apply(self, files: Files) -> Files:
         """Return `files` with this topic's edits."""
@@ -54,15 +60,24 @@ class Topic:
 
 def read_series() -> list[Topic]:
     """Read the topics in the order that they apply."""
-    lines = (ROOT / "patches" / "series").read_text().splitlines()
-    topics = [Topic(name) for line in lines if (name := line.partition("#")[0].strip())]
-    for topic in topics:
-        if not topic.folder.is_dir():
+    topics: dict[str, Topic] = {}
+    for line in (ROOT / "patches" / "series").read_text().splitlines():
+        name, _, needs = (part.strip() for part in line.partition("#")[0].partition(":"))
+        if not name:
+            continue
+        if late := [need for need in needs.split() if need not in topics]:
+            raise PatchingError(f"patches/series has to list `{late[0]}` before `{name}`.")
+        topics[name] = Topic(name, tuple(topics[need] for need in needs.split()))
+        if not topics[name].folder.is_dir():
             raise PatchingError(
-                f"patches/series lists `{topic.name}`. Create patches/{topic.name}/ or remove "
-                "that line."
+                f"patches/series lists `{name}`. Create patches/{name}/ or remove that line."
             )
-    return topics
+    return list(topics.values())
+
+
+def apply_all(topics: list[Topic], upstream: Files) -> list[Files]:
+    """Return upstream's files before any topic, then after each."""
+    return list(accumulate(topics, lambda files, topic: topic.apply(files), initial=upstream))
 
 
 def new_files(topics: list[Topic], upstream: Files) -> dict[str, Path]:

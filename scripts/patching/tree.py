@@ -3,11 +3,10 @@
 import hashlib
 import json
 import os
-from itertools import accumulate
 from pathlib import Path
 
 from . import ROOT, Files, PatchingError, archives, git
-from .series import new_files, read_series, source_files
+from .series import apply_all, new_files, read_series, source_files
 
 FOLDER = ROOT / "xgboost"
 
@@ -56,7 +55,7 @@ class Tree:
         self._is_clone = (FOLDER / ".git").exists()
         upstream = _read_clone() if self._is_clone else archives.upstream_release()
         self.topics = read_series()
-        self.stages = list(accumulate(self.topics, lambda s, t: t.apply(s), initial=upstream))
+        self.stages = apply_all(self.topics, upstream)
         self.links = new_files(self.topics, upstream)
         self._record: dict[str, str | None] = json.loads(read(_RECORD.name) or "{}")
 

@@ -1,6 +1,7 @@
 """Applies unified diffs in memory, so that a build needs neither git nor patch."""
 
 import re
+from collections.abc import Iterator
 
 from . import Files
 
@@ -26,8 +27,30 @@ def _sides(hunk: bytes) -> tuple[list[bytes], list[bytes]]:
     return old, new
 
 
+def changes(patch: bytes) -> Iterator[tuple[int, bytes | None]]:
+    """Yield (index, None) for each line that one file's patch removes, and (index, text) to insert.
+
+    The index is that of a line in the old file, before which an insertion goes.
+    """
+    _, *hunks = _HUNK.split(patch)
+    for number, hunk in zip(hunks[::2], hunks[1::2], strict=True):
+        index = max(int(number) - 1, 0)
+        for mark, text, no_newline in _MARKED_LINE.findall(hunk):
+            if mark == b"+":
+                yield index, text[:-1] if no_newline else text
+                continue
+            if mark == b"-":
+                yield index, None
+            index += 1
+
+
+def lines_of(content: bytes) -> list[bytes]:
+    """Split at line feeds alone, as git does."""
+    return _LINE.findall(content)
+
+
 def _apply_hunks(path: str, content: bytes, hunks: list[bytes]) -> bytes:
-    lines = _LINE.findall(content)
+    lines = lines_of(content)
     result: list[bytes] = []
     done = 0
     for number, hunk in zip(hunks[::2], hunks[1::2], strict=True):

@@ -1,10 +1,9 @@
-# One runner for the C++ tests of all topics. Upstream's source archive has no test target.
-include("${PROJECT_SOURCE_DIR}/cmake/GoogleTest.cmake")
+# One runner for the C++ tests of TOPIC, or of all. Upstream's source archive has no test target.
+include("${REPOSITORY}/cmake/GoogleTest.cmake")
 
-# Compile them through their links, where their relative includes work.
-file(GLOB_RECURSE sources RELATIVE "${PROJECT_SOURCE_DIR}/patches"
-  "${PROJECT_SOURCE_DIR}/patches/test_*.cc")
-list(TRANSFORM sources REPLACE "^[^/]+/(.*)$" "${PROJECT_SOURCE_DIR}/xgboost/\\1")
+# Compile them at their upstream paths, where their relative includes work.
+file(GLOB_RECURSE sources RELATIVE "${REPOSITORY}/patches" "${REPOSITORY}/patches/${TOPIC}/test_*.cc")
+list(TRANSFORM sources REPLACE "^/?[^/]+/(.*)$" "${UPSTREAM}/\\1")
 
 add_executable(cpp_tests ${sources})
 target_link_libraries(cpp_tests PRIVATE xgboost_internals GTest::gtest_main)

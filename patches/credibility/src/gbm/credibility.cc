@@ -15,6 +15,7 @@
 #include "../collective/aggregator.h"         // for GlobalSum
 #include "../collective/communicator-inl.h"   // for IsDistributed
 #include "../common/kernel.h"                 // for DispatchKernel
+#include "../common/pass.h"                   // for ForReading
 #include "../objective/label_unit.h"          // for CurvatureFollowsLabelUnit
 #include "../objective/power_variance_obj.h"  // for PowerVarianceObjective
 #include "gbtree.h"                           // for GBTree
@@ -75,10 +76,7 @@ struct Evidence {
   /** @brief Over all workers, for each column of `gpair`. Its first is the output `first`. */
   [[nodiscard]] std::vector<RoundMoments<double>> Sum(linalg::Matrix<GradientPair> const& gpair,
                                                       bst_target_t first) const {
-    auto on_device = [&](auto const& vector) {
-      return ctx->IsCUDA() ? (vector.SetDevice(ctx->Device()), vector.ConstDevicePointer())
-                           : vector.ConstHostPointer();
-    };
+    auto on_device = [&](auto const& vector) { return common::ForReading(ctx, vector); };
     std::vector<RoundMoments<double>> sums(gpair.Shape(1));
     for (std::size_t k = 0; k < sums.size() && !gpair.Empty(); ++k) {
       RoundColumn column{reinterpret_cast<float const*>(on_device(*gpair.Data()) + k), sums.size(),

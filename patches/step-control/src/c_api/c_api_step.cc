@@ -64,7 +64,7 @@ XGB_DLL int XGBoosterUpdateWithObjective(BoosterHandle handle, DMatrixHandle dtr
     if (!out->row_losses) {
       out->row_losses.emplace();
     }
-    out->row_losses->assign(loss, loss + n_rows);
+    out->row_losses->HostVector().assign(loss, loss + n_rows);
   };
   step::CustomObjective custom{evaluate, unchanged != 0};
   learner->UpdateOneIter(iter, train, &custom);

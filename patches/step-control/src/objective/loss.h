@@ -72,7 +72,7 @@ class Loss {
   /**
    * @brief The weighted loss of this worker's rows.
    *
-   * @param terms Null, or where to write each term, in the order that the rows are evaluated.
+   * @param terms Null, or where on the device to write each term, in the order of evaluation.
    *              A loss of `kWhole` takes neither this nor a subset of the rows.
    */
   virtual double Evaluate(Context const* ctx, MetaInfo const& info, LossPoint const& point,

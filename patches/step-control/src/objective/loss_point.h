@@ -14,7 +14,7 @@ namespace xgboost::obj {
 /**
  * @brief The margins `start + scale * direction`, formed in double precision as they are read.
  *
- * Both arrays are row-major on the host, with `n_outputs` columns.
+ * Both arrays are row-major, with `n_outputs` columns. All pointers are on the context's device.
  */
 struct LossPoint {
   float const* start;

@@ -5,15 +5,13 @@
  */
 #include <algorithm>  // for min
 #include <memory>     // for make_shared
-#include <vector>     // for vector
 
-#include "../common/error_msg.h"        // for Unreachable
-#include "../common/numeric.h"          // for TransformReduce
-#include "../common/optional_weight.h"  // for OptionalWeights
-#include "../common/survival_util.h"    // for AFTParam
-#include "aft_loss.h"                   // for AftRowLoss
-#include "cox_likelihood.h"             // for CoxLikelihood
+#include "../common/error_msg.h"      // for Unreachable
+#include "../common/pass.h"           // for RunPass
+#include "../common/survival_util.h"  // for AFTParam
+#include "cox_likelihood.h"           // for CoxLikelihood
 #include "loss.h"
+#include "loss_kernel.h"  // for AftTerm, WriteMargin
 
 namespace xgboost::obj::loss {
 namespace {
@@ -23,11 +21,10 @@ class CoxLoss : public Loss {
 
   double Evaluate(Context const* ctx, MetaInfo const& info, LossPoint const& point,
                   double*) const override {
-    std::vector<double> margins(point.n_rows);
-    for (std::size_t i = 0; i < margins.size(); ++i) {
-      margins[i] = point.Margin(i);
-    }
-    return CoxLikelihood{ctx, info, margins}.Loss();
+    HostDeviceVector<double> margins;
+    common::RunPass(ctx, point.n_rows,
+                    WriteMargin{point, common::ForWriting(ctx, &margins, point.n_rows)});
+    return CoxLikelihood{ctx, info, margins.ConstHostVector()}.Loss();
   }
 };
 
@@ -40,18 +37,13 @@ class AftLoss : public Loss {
 
   double Evaluate(Context const* ctx, MetaInfo const& info, LossPoint const& point,
                   double* terms) const override {
-    auto lower = info.labels_lower_bound_.ConstHostSpan();
-    auto upper = info.labels_upper_bound_.ConstHostSpan();
-    common::OptionalWeights weights{info.weights_.ConstHostSpan()};
-    return common::TransformReduce(point.n_rows, ctx->Threads(), 0.0, [&](std::size_t i) {
-      auto row = point.Row(i);
-      auto loss = AftRowLoss<Noise>(point.Margin(row), lower[row], upper[row], sigma_);
-      loss = weights[row] == 0 ? 0.0 : weights[row] * loss;
-      if (terms) {
-        terms[i] = loss;
-      }
-      return loss;
-    });
+    AftTerm<Noise> term{point,
+                        common::ForReading(ctx, info.labels_lower_bound_),
+                        common::ForReading(ctx, info.labels_upper_bound_),
+                        common::WeightsForReading(ctx, info.weights_),
+                        sigma_,
+                        terms};
+    return common::RunPass(ctx, point.n_rows, term);
   }
 
  private:

@@ -78,7 +78,7 @@ void Backtrack(Step* step, bool by_leaf, GuardResult* result) {
 
   Probe probe{problem, step->round, by_leaf, step->buffers};
   auto slopes = probe.Slopes(step->start.gpair);
-  PerPart factors(probe.NumParts(), 1.0);
+  PerPart factors(probe.GetParts().count, 1.0);
   std::vector<bool> open(factors.size(), true);
   auto measure = [&] {
     return has_loss ? probe.LossesAt(loss, factors, open) : probe.SlopesAt(factors);

@@ -9,19 +9,30 @@
 #include <cstddef>     // for size_t
 #include <functional>  // for plus
 
+#include "../common/pass.h"  // for RunPass
+#include "passes.h"          // for AddPairs, MixShifts
+
 namespace xgboost::step {
-void KinkMemory::Apply(linalg::Matrix<GradientPair>* gpair) {
-  auto& shifts = shift_.Data()->HostVector();
-  if (shifts.size() != gpair->Size()) {  // The data has been replaced.
-    shift_.Reshape(gpair->Shape());
-    shift_.Data()->Fill({});
+using common::ForReading;
+using common::ForWriting;
+
+void KinkMemory::Clear(Context const* ctx, linalg::Matrix<GradientPair> const& like) {
+  shift_ = linalg::Constant(ctx, GradientPair{}, like.Shape(0), like.Shape(1));
+}
+
+void KinkMemory::Apply(Context const* ctx, linalg::Matrix<GradientPair>* gpair) {
+  auto size = gpair->Size();
+  if (shift_.Size() != size) {  // The data has been replaced.
+    this->Clear(ctx, *gpair);
   }
-  auto& pairs = gpair->Data()->HostVector();
-  std::transform(pairs.cbegin(), pairs.cend(), shifts.cbegin(), pairs.begin(), std::plus{});
+  common::RunPass(
+      ctx, size,
+      pass::AddPairs{ForWriting(ctx, gpair->Data(), size), ForReading(ctx, *shift_.Data())});
 }
 
 void KinkMemory::Learn(Probe const& probe, Evaluation const& start, PerPart slopes,
                        linalg::Matrix<GradientPair> const& rejected, PerPart const& factors) {
+  auto const* ctx = probe.Ctx();
   auto was_active = active_;
   active_ = std::any_of(factors.cbegin(), factors.cend(), [](double f) { return f < kStuck; });
   if (!active_) {
@@ -31,25 +42,22 @@ void KinkMemory::Learn(Probe const& probe, Evaluation const& start, PerPart slop
     auto shifted = probe.Slopes(shift_);
     std::transform(slopes.cbegin(), slopes.cend(), shifted.cbegin(), slopes.begin(), std::plus{});
   } else {
-    shift_.Reshape(rejected.Shape());
-    shift_.Data()->Fill({});
+    this->Clear(ctx, rejected);
   }
 
   // The share of the far side at which each part's slope is zero.
-  auto shares = probe.Slopes(rejected);
-  for (std::size_t i = 0; i < shares.size(); ++i) {
-    shares[i] = slopes[i] < 0 && shares[i] > 0 ? slopes[i] / (slopes[i] - shares[i]) : 0.0;
+  auto far = probe.Slopes(rejected);
+  HostDeviceVector<float> shares;
+  for (std::size_t i = 0; i < far.size(); ++i) {
+    auto share = slopes[i] < 0 && far[i] > 0 ? slopes[i] / (slopes[i] - far[i]) : 0.0;
+    shares.HostVector().push_back(factors[i] < kStuck ? share : -1);
   }
-  auto near = start.gpair.HostView();
-  auto far = rejected.HostView();
-  auto shift = shift_.HostView();
-  for (std::size_t row = 0; row < shift.Shape(0); ++row) {
-    for (std::size_t k = 0; k < shift.Shape(1); ++k) {
-      auto part = probe.Part(row, k);
-      auto share = static_cast<float>(shares[part]);
-      auto mixed = shift(row, k) * (1 - share) + (far(row, k) - near(row, k)) * share;
-      shift(row, k) = factors[part] < kStuck ? mixed : GradientPair{};
-    }
-  }
+  pass::MixShifts mix{ForWriting(ctx, shift_.Data(), shift_.Size()),
+                      ForReading(ctx, *start.gpair.Data()),
+                      ForReading(ctx, *rejected.Data()),
+                      shift_.Shape(1),
+                      probe.GetParts(),
+                      ForReading(ctx, shares)};
+  common::RunPass(ctx, shift_.Size(), mix);
 }
 }  // namespace xgboost::step

@@ -28,7 +28,7 @@ class KinkMemory {
   [[nodiscard]] bool Active() const { return active_; }
   void Forget() { active_ = false; }
   /** @brief Turn the objective's pairs into the mix, if there is one. */
-  void Apply(linalg::Matrix<GradientPair>* gpair);
+  void Apply(Context const* ctx, linalg::Matrix<GradientPair>* gpair);
 
   /**
    * @param slopes   Along each part of the probe, by the gradient at `start`.
@@ -39,6 +39,8 @@ class KinkMemory {
              linalg::Matrix<GradientPair> const& rejected, PerPart const& factors);
 
  private:
+  void Clear(Context const* ctx, linalg::Matrix<GradientPair> const& like);
+
   /** @brief The mix, less the objective's own pair. */
   linalg::Matrix<GradientPair> shift_;
   bool active_{false};

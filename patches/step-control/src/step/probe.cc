@@ -8,100 +8,72 @@
 #include <algorithm>  // for count
 #include <cmath>      // for isfinite
 #include <numeric>    // for iota
-#include <utility>    // for exchange, move
+#include <utility>    // for exchange
 
-#include "../common/simd_blocks.h"      // for ThreadsFor
-#include "../common/threading_utils.h"  // for ParallelForBlock
-#include "global_sum.h"                 // for GlobalSum
+#include "../common/pass.h"  // for RunPass
+#include "global_sum.h"      // for GlobalSum
+#include "passes.h"          // for NumberLeaves, ScaleDirection
 
 namespace xgboost::step {
+using common::ForReading;
+using common::ForWriting;
+
 Probe::Probe(Problem const& problem, Round const& round, bool by_leaf, ProbeBuffers* buffers)
     : problem_{problem}, buffers_{buffers}, start_{problem.PointAt(round.Before())} {
+  auto const* ctx = this->Ctx();
   round.Direction(&buffers->direction);
-  direction_ = buffers->direction.ConstHostPointer();
-  if (by_leaf) {
-    n_parts_ = round.FirstNode(round.NumGroups());
-    for (std::size_t k = 0; k < start_.n_outputs; ++k) {
-      auto group = round.NumGroups() == 1 ? 0 : k;
-      leaves_.emplace_back(round.Positions(group).data(), round.FirstNode(group));
-    }
+  direction_ = ForReading(ctx, buffers->direction);
+  if (!by_leaf) {
+    return;
   }
+  auto n_groups = round.NumGroups();
+  auto* ids = ForWriting(ctx, &buffers->parts, start_.n_rows * n_groups);
+  for (std::size_t group = 0; group < n_groups && start_.n_rows != 0; ++group) {
+    auto first_node = static_cast<bst_node_t>(round.FirstNode(group));
+    common::RunPass(ctx, start_.n_rows,
+                    pass::NumberLeaves{ForReading(ctx, round.Positions(group)), first_node,
+                                       ids + group, n_groups});
+  }
+  parts_ = {round.FirstNode(n_groups), ids, n_groups};
 }
 
-template <typename Term>
-PerPart Probe::Sum(obj::LossPoint const& point, std::size_t n_terms, Term term) const {
-  auto n_threads = common::simd::ThreadsFor(problem_.Ctx(), point.n_rows * n_terms);
-  std::vector<PerPart> partials(n_threads);
-  common::ParallelForBlock(
-      point.n_rows, n_threads, common::WithWorker([&](auto block, common::Worker worker) {
-        PerPart sums(n_parts_);
-        for (std::size_t k = 0; k < n_terms; ++k) {
-          if (n_parts_ == 1) {  // A sum in a register is twice as fast as one in memory.
-            double sum = 0;
-            for (auto i = block.begin(); i < block.end(); ++i) {
-              sum += term(i, k);
-            }
-            sums.front() += sum;
-          } else {
-            for (auto i = block.begin(); i < block.end(); ++i) {
-              sums[this->Part(point.Row(i), k)] += term(i, k);
-            }
-          }
-        }
-        auto& partial = partials[worker.Id()];
-        partial.resize(n_parts_);
-        std::transform(sums.cbegin(), sums.cend(), partial.cbegin(), partial.begin(), std::plus{});
-      }));
-  PerPart totals(n_parts_);
-  for (auto const& partial : partials) {
-    std::transform(partial.cbegin(), partial.cend(), totals.cbegin(), totals.begin(), std::plus{});
-  }
-  return GlobalSum(problem_.Ctx(), std::move(totals));
+template <typename Terms>
+PerPart Probe::Sum(obj::LossPoint const& point, Terms const& terms) const {
+  auto const* ctx = this->Ctx();
+  return GlobalSum(ctx, common::DispatchKernel<SumByPartKernel<Terms>>(ctx, point, parts_, terms));
 }
 
-template <typename Finish>
-float const* Probe::Scaled(obj::LossPoint const& point, PerPart const& factors, Finish finish) {
-  auto n_outputs = start_.n_outputs;
-  buffers_->scaled.Resize(start_.n_rows * n_outputs);
-  auto* out = buffers_->scaled.HostPointer();
-  auto n_threads = common::simd::ThreadsFor(problem_.Ctx(), point.n_rows * n_outputs);
-  common::ParallelForBlock(point.n_rows, n_threads, [&](auto block) {
-    for (std::size_t k = 0; k < n_outputs; ++k) {
-      for (auto j = block.begin(); j < block.end(); ++j) {
-        auto row = point.Row(j);
-        auto i = row * n_outputs + k;
-        out[i] = finish(i, static_cast<float>(factors[this->Part(row, k)] * direction_[i]));
-      }
-    }
-  });
+float const* Probe::Scaled(obj::LossPoint const& point, PerPart const& factors,
+                           float const* origin) {
+  auto const* ctx = this->Ctx();
+  HostDeviceVector<double> const shared{factors};
+  auto* out = ForWriting(ctx, &buffers_->scaled, start_.n_rows * start_.n_outputs);
+  for (std::size_t k = 0; k < start_.n_outputs; ++k) {
+    common::RunPass(
+        ctx, point.n_rows,
+        pass::ScaleDirection{point, k, parts_, ForReading(ctx, shared), direction_, origin, out});
+  }
   return out;
 }
 
 PerPart Probe::Slopes(linalg::Matrix<GradientPair> const& gpair) const {
-  auto const* pairs = gpair.Data()->ConstHostPointer();
-  auto const* direction = direction_;
-  auto n_outputs = start_.n_outputs;
-  return this->Sum(start_, n_outputs, [=](std::size_t row, std::size_t k) {
-    auto i = row * n_outputs + k;
-    return static_cast<double>(pairs[i].GetGrad()) * direction[i];
-  });
+  return this->Sum(
+      start_, SlopeTerms{start_.n_outputs, ForReading(this->Ctx(), *gpair.Data()), direction_});
 }
 
 PerPart Probe::Losses(obj::Loss const& loss, obj::LossPoint const& point) {
-  auto const* ctx = problem_.Ctx();
-  if (n_parts_ == 1) {
+  auto const* ctx = this->Ctx();
+  if (parts_.count == 1) {
     return {GlobalSum(ctx, loss.Evaluate(ctx, problem_.Info(), point, nullptr))};
   }
   auto n_terms = loss.Traits().terms == obj::LossTerms::kElements ? point.n_outputs : 1;
-  buffers_->terms.resize(start_.n_rows * n_terms);
-  auto* terms = buffers_->terms.data();
+  auto* terms = ForWriting(ctx, &buffers_->terms, start_.n_rows * n_terms);
   loss.Evaluate(ctx, problem_.Info(), point, terms);
-  return this->Sum(point, n_terms, [=](auto i, auto k) { return terms[i * n_terms + k]; });
+  return this->Sum(point, StoredTerms{n_terms, terms});
 }
 
 PerPart Probe::RowLosses(Evaluation const& at) const {
-  auto const* losses = at.row_losses.value().data();
-  return this->Sum(start_, 1, [=](std::size_t row, std::size_t) { return losses[row]; });
+  return this->Sum(start_, StoredTerms{1, ForReading(this->Ctx(), at.row_losses.value())});
 }
 
 PerPart Probe::LossesAtStart(obj::Loss const* loss, Evaluation const& start) {
@@ -114,16 +86,18 @@ PerPart Probe::LossesAt(obj::Loss const* loss, PerPart const& factors,
     return this->AtEnd(this->CallAt(factors));
   }
   auto point = start_;
-  if (n_parts_ == 1) {
+  if (parts_.count == 1) {
     point.direction = direction_;
     point.scale = factors.front();
     return this->Losses(*loss, point);
   }
 
-  this->Narrow(open);
+  if (!this->Ctx()->IsCUDA()) {
+    this->Narrow(open);
+  }
   point.rows = narrowed_ ? buffers_->rows.data() : nullptr;
   point.n_rows = narrowed_ ? buffers_->rows.size() : start_.n_rows;
-  point.direction = this->Scaled(point, factors, [](std::size_t, float step) { return step; });
+  point.direction = this->Scaled(point, factors, nullptr);
   point.scale = 1.0;
   return this->Losses(*loss, point);
 }
@@ -147,7 +121,7 @@ void Probe::Narrow(std::vector<bool> const& open) {
   for (auto row : rows) {
     char keep = 0;
     for (std::size_t k = 0; k < start_.n_outputs; ++k) {
-      keep |= is_open[this->Part(row, k)];
+      keep |= is_open[parts_(row, k)];
     }
     rows[n_kept] = row;
     n_kept += keep;
@@ -156,7 +130,7 @@ void Probe::Narrow(std::vector<bool> const& open) {
 }
 
 Evaluation const& Probe::CallAt(PerPart const& factors) {
-  this->Scaled(start_, factors, [&](std::size_t i, float step) { return start_.start[i] + step; });
+  this->Scaled(start_, factors, start_.start);
   buffers_->trial.Clear();
   problem_.NeedGradient(buffers_->scaled, true, &buffers_->trial);
   return buffers_->trial;

@@ -9,17 +9,18 @@
 #include <cstddef>  // for size_t
 #include <vector>   // for vector
 
-#include "../tree/sample_position.h"  // for SamplePosition
-#include "aicn.h"                     // for PerPart
-#include "problem.h"                  // for Problem, Evaluation
-#include "round.h"                    // for Round
+#include "aicn.h"     // for PerPart
+#include "parts.h"    // for Parts
+#include "problem.h"  // for Problem, Evaluation
+#include "round.h"    // for Round
 
 namespace xgboost::step {
 /** @brief Per-row memory, kept between rounds because fresh pages cost as much as a pass. */
 struct ProbeBuffers {
   HostDeviceVector<float> direction;
   HostDeviceVector<float> scaled;
-  std::vector<double> terms;
+  HostDeviceVector<double> terms;
+  HostDeviceVector<bst_node_t> parts;
   std::vector<std::size_t> rows;
   Evaluation trial;
 };
@@ -35,13 +36,8 @@ class Probe {
  public:
   Probe(Problem const& problem, Round const& round, bool by_leaf, ProbeBuffers* buffers);
 
-  [[nodiscard]] std::size_t NumParts() const { return n_parts_; }
-  [[nodiscard]] std::size_t Part(std::size_t row, std::size_t output) const {
-    if (n_parts_ == 1) {
-      return 0;
-    }
-    return leaves_[output].second + tree::SamplePosition::Decode(leaves_[output].first[row]);
-  }
+  [[nodiscard]] Context const* Ctx() const { return problem_.Ctx(); }
+  [[nodiscard]] Parts const& GetParts() const { return parts_; }
   /** @brief <g, f>, for the direction f. */
   [[nodiscard]] PerPart Slopes(linalg::Matrix<GradientPair> const& gpair) const;
   /** @brief The loss before the round. `loss` is null for a custom objective, as below. */
@@ -55,14 +51,12 @@ class Probe {
   [[nodiscard]] PerPart AtEnd(Evaluation const& end) const;
 
  private:
-  /** @brief Sum `term(i, k)` by part, for the point's i-th row and each k below `n_terms`. */
-  template <typename Term>
-  [[nodiscard]] PerPart Sum(obj::LossPoint const& point, std::size_t n_terms, Term term) const;
+  template <typename Terms>
+  [[nodiscard]] PerPart Sum(obj::LossPoint const& point, Terms const& terms) const;
   [[nodiscard]] PerPart Losses(obj::Loss const& loss, obj::LossPoint const& point);
   [[nodiscard]] PerPart RowLosses(Evaluation const& at) const;
-  /** @brief For the point's rows, write `finish(element, scaled step)` to the scaled buffer. */
-  template <typename Finish>
-  float const* Scaled(obj::LossPoint const& point, PerPart const& factors, Finish finish);
+  /** @brief For the point's rows, write the scaled step, plus any `origin`, to the buffer. */
+  float const* Scaled(obj::LossPoint const& point, PerPart const& factors, float const* origin);
   void Narrow(std::vector<bool> const& open);
   Evaluation const& CallAt(PerPart const& factors);
 
@@ -70,9 +64,7 @@ class Probe {
   ProbeBuffers* buffers_;
   obj::LossPoint start_;
   float const* direction_;
-  /** @brief For each output, each row's leaf and the number of the tree's first node. */
-  std::vector<std::pair<bst_node_t const*, std::size_t>> leaves_;
-  std::size_t n_parts_{1};
+  Parts parts_;
   /** @brief Whether trials visit only the buffered rows, and how many parts those cover. */
   bool narrowed_{false};
   std::size_t n_covered_{0};

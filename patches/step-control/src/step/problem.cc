@@ -5,23 +5,22 @@
  */
 #include "problem.h"
 
-#include <algorithm>  // for find_if_not
-#include <cmath>      // for isfinite
-#include <numeric>    // for accumulate, reduce
-#include <utility>    // for move
+#include <dmlc/registry.h>
 
-#include "../common/numeric.h"          // for TransformReduce
-#include "../common/optional_weight.h"  // for SumOptionalWeights
-#include "../common/simd_blocks.h"      // for ThreadsFor
-#include "global_sum.h"                 // for GlobalSum
-#include "xgboost/logging.h"            // for LOG
+#include <cmath>    // for isfinite
+#include <numeric>  // for reduce
+#include <utility>  // for move
+
+#include "../common/pass.h"   // for RunPass
+#include "global_sum.h"       // for GlobalSum
+#include "passes.h"           // for NotFinite
+#include "xgboost/logging.h"  // for LOG
 
 namespace xgboost::step {
-namespace {
-bool IsFinite(GradientPair const& pair) {
-  return std::isfinite(pair.GetGrad()) && std::isfinite(pair.GetHess());
-}
-}  // namespace
+DMLC_REGISTRY_LINK_TAG(step_passes);
+#if defined(XGBOOST_USE_CUDA)
+DMLC_REGISTRY_LINK_TAG(step_passes_cuda);
+#endif
 
 Problem::Problem(ObjFunction* builtin, CustomObjective const* custom,
                  std::shared_ptr<DMatrix> train, std::int32_t iter, std::size_t n_outputs)
@@ -58,20 +57,18 @@ void Problem::NeedGradient(HostDeviceVector<float> const& margins, bool ahead,
 
   custom_->evaluate(margins, at);
   at->has_gradient = true;
-  if (auto const& losses = at->row_losses) {
-    at->loss = GlobalSum(this->Ctx(), std::reduce(losses->cbegin(), losses->cend()));
+  if (at->row_losses) {
+    auto const& losses = at->row_losses->ConstHostVector();
+    at->loss = GlobalSum(this->Ctx(), std::reduce(losses.cbegin(), losses.cend()));
   }
   this->ScanFinite(at);
 }
 
 void Problem::ScanFinite(Evaluation* at) const {
-  auto const* pairs = at->gpair.Data()->ConstHostPointer();
-  auto size = at->gpair.Size();
-  auto any_bad = common::TransformReduce(
-      size, common::simd::ThreadsFor(this->Ctx(), size), 0,
-      [&](std::size_t i) { return !IsFinite(pairs[i]); }, std::bit_or<int>{});
-  at->finite =
-      GlobalSum(this->Ctx(), any_bad) == 0 && (!custom_ || std::isfinite(at->loss.value_or(0)));
+  auto const* ctx = this->Ctx();
+  auto n_bad = common::RunPass(ctx, at->gpair.Size(),
+                               pass::NotFinite{common::ForReading(ctx, *at->gpair.Data())});
+  at->finite = GlobalSum(ctx, n_bad) == 0 && (!custom_ || std::isfinite(at->loss.value_or(0)));
 }
 
 std::optional<double> Problem::NeedLoss(HostDeviceVector<float> const& margins,
@@ -92,23 +89,27 @@ void Problem::CheckFinite(Evaluation const& at) const {
   auto const& pairs = at.gpair.Data()->ConstHostVector();
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     auto row = i / n_outputs_;
-    if (!IsFinite(pairs[i])) {
+    if (pass::NotFinite{pairs.data()}(i)) {
       LOG(FATAL) << "The objective returned a gradient of " << pairs[i].GetGrad()
                  << " and a Hessian of " << pairs[i].GetHess() << " at row " << row
                  << ". Both must be finite, and fit in a float."
                  << (custom_ ? "" : " Check that row's label, weight and `base_margin`.");
     }
-    if (custom_ && at.row_losses && !std::isfinite(at.row_losses->at(row))) {
-      LOG(FATAL) << "The custom objective returned a loss of " << at.row_losses->at(row)
-                 << " at row " << row << ". It must be finite.";
+    if (custom_ && at.row_losses && !std::isfinite(at.row_losses->ConstHostVector().at(row))) {
+      LOG(FATAL) << "The custom objective returned a loss of "
+                 << at.row_losses->ConstHostVector().at(row) << " at row " << row
+                 << ". It must be finite.";
     }
   }
   LOG(FATAL) << "The objective returned a value that is not finite, on another worker.";
 }
 
+obj::LossPoint Problem::PointAt(HostDeviceVector<float> const& margins) const {
+  return {common::ForReading(this->Ctx(), margins), this->Info().num_row_, n_outputs_};
+}
+
 double Problem::SumOfWeights() const {
-  auto cpu = this->Ctx()->MakeCPU();
-  common::OptionalWeights weights{this->Info().weights_.ConstHostSpan()};
-  return GlobalSum(&cpu, common::SumOptionalWeights(&cpu, weights, this->Info().num_row_));
+  auto const& info = this->Info();
+  return GlobalSum(this->Ctx(), common::SumOfWeights(this->Ctx(), info.weights_, info.num_row_));
 }
 }  // namespace xgboost::step

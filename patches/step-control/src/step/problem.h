@@ -11,7 +11,6 @@
 #include <functional>  // for function
 #include <memory>      // for shared_ptr
 #include <optional>    // for optional
-#include <vector>      // for vector
 
 #include "../objective/loss.h"  // for Loss, LossPoint
 #include "xgboost/data.h"       // for DMatrix
@@ -27,7 +26,7 @@ struct Evaluation {
   std::optional<double> loss;
 
   /** @brief Of a custom objective that returns them. */
-  std::optional<std::vector<double>> row_losses;
+  std::optional<HostDeviceVector<double>> row_losses;
   /** @brief False if any worker has a gradient, curvature or loss that is not finite. */
   bool finite{true};
 
@@ -72,9 +71,7 @@ class Problem {
   /** @brief Fail, on every worker, unless the evaluation is finite. */
   void CheckFinite(Evaluation const& at) const;
 
-  [[nodiscard]] obj::LossPoint PointAt(HostDeviceVector<float> const& margins) const {
-    return {margins.ConstHostPointer(), this->Info().num_row_, n_outputs_};
-  }
+  [[nodiscard]] obj::LossPoint PointAt(HostDeviceVector<float> const& margins) const;
   /** @brief Over all workers. */
   [[nodiscard]] double SumOfWeights() const;
 

@@ -63,8 +63,8 @@ void Round::Direction(HostDeviceVector<float>* out) const {
   this->AddTrees(out);
 }
 
-common::Span<bst_node_t const> Round::Positions(std::size_t group) const {
-  return grown_.positions->at(group).front().ConstHostSpan();
+HostDeviceVector<bst_node_t> const& Round::Positions(std::size_t group) const {
+  return grown_.positions->at(group).front();
 }
 
 template <typename Fn>

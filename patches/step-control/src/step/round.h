@@ -43,7 +43,7 @@ class Round {
   [[nodiscard]] std::size_t NumGroups() const { return grown_.trees->size(); }
   [[nodiscard]] std::size_t TreesPerGroup() const { return grown_.trees->front().size(); }
   /** @brief Of the group's first tree. */
-  [[nodiscard]] common::Span<bst_node_t const> Positions(std::size_t group) const;
+  [[nodiscard]] HostDeviceVector<bst_node_t> const& Positions(std::size_t group) const;
   /** @brief Numbers the nodes of all groups' first trees. `NumGroups()` gives their count. */
   [[nodiscard]] std::size_t FirstNode(std::size_t group) const { return first_node_[group]; }
 

@@ -10,8 +10,8 @@
 #include <algorithm>  // for min
 #include <numeric>    // for accumulate
 
-#include "../common/kernel.h"       // for DispatchKernel
 #include "../common/numeric.h"      // for TransformReduce
+#include "../common/pass.h"         // for ForReading
 #include "../common/simd_blocks.h"  // for ThreadsFor
 #include "global_sum.h"             // for GlobalSum
 
@@ -50,7 +50,7 @@ double SlopeCpu(Context const* ctx, SlopeTerm const& term, std::size_t size) {
     auto end = std::min(begin + kBlockSize, size);
     return term.exact_gradient_limit == common::simd::kInf
                ? SumBlock(begin, end, [term](std::size_t i) { return term.Plain(i); })
-               : SumBlock(begin, end, term);
+               : SumBlock(begin, end, [term](std::size_t i) { return term.Bounded(i); });
   };
   return common::TransformReduce<1>(common::DivRoundUp(size, kBlockSize),
                                     common::simd::ThreadsFor(ctx, size), 0.0, sum_block);
@@ -62,14 +62,13 @@ common::KernelRegistration<SlopeKernel> const kSlopeCpu{DeviceOrd::kCPU, &SlopeC
 double Slope(Context const* ctx, MetaInfo const& info, linalg::Matrix<GradientPair> const& gpair,
              HostDeviceVector<float> const& before, HostDeviceVector<float> const& after,
              float exact_gradient_limit) {
-  auto device = ctx->IsCUDA() ? ctx->Device() : DeviceOrd::CPU();
-  auto on_device = [&](auto const& vector) {
-    return device.IsCPU() ? vector.ConstHostPointer()
-                          : (vector.SetDevice(device), vector.ConstDevicePointer());
-  };
-  SlopeTerm term{on_device(*gpair.Data()), on_device(before),
-                 on_device(after),         common::MakeOptionalWeights(device, info.weights_),
-                 gpair.Shape(1),           exact_gradient_limit};
+  using common::ForReading;
+  SlopeTerm term{ForReading(ctx, *gpair.Data()),
+                 ForReading(ctx, before),
+                 ForReading(ctx, after),
+                 common::WeightsForReading(ctx, info.weights_),
+                 gpair.Shape(1),
+                 exact_gradient_limit};
   return GlobalSum(ctx, common::DispatchKernel<SlopeKernel>(ctx, term, before.Size()));
 }
 }  // namespace xgboost::step

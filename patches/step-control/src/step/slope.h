@@ -33,13 +33,15 @@ struct SlopeTerm {
     return gpair[i].GetGrad() * (after[i] == before[i] ? 0.0f : step);
   }
 
-  XGBOOST_DEVICE float operator()(std::size_t i) const {
+  XGBOOST_DEVICE float Bounded(std::size_t i) const {
     auto term = this->Plain(i);
     // A clipped gradient says that the loss is rising, but not how fast.
     auto clipped = std::abs(gpair[i].GetGrad()) >=
                    exact_gradient_limit * weights[n_outputs == 1 ? i : i / n_outputs];
     return clipped && term > 0 ? common::simd::kInf : term;
   }
+
+  XGBOOST_DEVICE double operator()(std::size_t i) const { return this->Bounded(i); }
 };
 
 struct SlopeKernel {

@@ -6,10 +6,11 @@
 #include "stall.h"
 
 #include <algorithm>  // for clamp, max, min
-#include <cmath>      // for abs
 
-#include "global_sum.h"  // for GlobalSum
-#include "slope.h"       // for Slope
+#include "../common/pass.h"  // for RunPass
+#include "global_sum.h"      // for GlobalSum
+#include "passes.h"          // for StandIn, SumCurvature
+#include "slope.h"           // for Slope
 
 namespace xgboost::step {
 namespace {
@@ -20,18 +21,10 @@ constexpr double kMaxRadius = 1e18;
 
 bool LacksCurvature(Problem const& problem, linalg::Matrix<GradientPair> const& gpair,
                     bool stalled) {
-  auto flat = stalled ? 1e-4f : 0.0f;
-  double grad = 0;
-  double hess = 0;
-  double flat_grad = 0;
-  for (auto const& pair : gpair.Data()->ConstHostVector()) {
-    grad += std::abs(pair.GetGrad());
-    hess += pair.GetHess();
-    flat_grad += pair.GetHess() <= flat * std::min(std::abs(pair.GetGrad()), 1.0f)
-                     ? std::abs(pair.GetGrad())
-                     : 0.0f;
-  }
-  auto sums = GlobalSum(problem.Ctx(), {grad, hess, flat_grad});
+  auto const* ctx = problem.Ctx();
+  pass::SumCurvature sum{common::ForReading(ctx, *gpair.Data()), stalled ? 1e-4f : 0.0f};
+  auto local = common::RunPass(ctx, gpair.Size(), sum);
+  auto sums = GlobalSum(ctx, {local.grad, local.hess, local.flat_grad});
   // A sound curvature is comparable to the weight, as in squared error, or to the gradient, as in
   // log loss. One of the two holds however large the residuals, and however close the fit.
   auto weight = problem.SumOfWeights() * problem.NumOutputs();
@@ -39,25 +32,16 @@ bool LacksCurvature(Problem const& problem, linalg::Matrix<GradientPair> const& 
 }
 
 double UseStandIn(Problem const& problem, double radius, linalg::Matrix<GradientPair>* gpair) {
-  auto& pairs = gpair->Data()->HostVector();
-  auto stand_in = [&](GradientPair const& pair) {
-    return std::max<double>(pair.GetHess(), std::abs(pair.GetGrad()) / radius);
-  };
-  double own = 0;
-  double total = 0;
-  for (auto const& pair : pairs) {
-    own += std::max(pair.GetHess(), 0.0f);
-    total += stand_in(pair);
-  }
-  auto sums = GlobalSum(problem.Ctx(), {own, total});
+  auto const* ctx = problem.Ctx();
+  auto* pairs = common::ForWriting(ctx, gpair->Data(), gpair->Size());
+  auto local = common::RunPass(ctx, gpair->Size(), pass::StandIn{pairs, radius});
+  auto sums = GlobalSum(ctx, {local.GetGrad(), local.GetHess()});
   auto weight = problem.SumOfWeights() * problem.NumOutputs();
   if (sums[1] == 0) {
     return 0.0;
   }
   auto scale = std::max(1.0, weight / sums[1]);
-  for (auto& pair : pairs) {
-    pair = {static_cast<float>(scale * pair.GetGrad()), static_cast<float>(scale * stand_in(pair))};
-  }
+  common::RunPass(ctx, gpair->Size(), pass::WriteStandIn{pairs, radius, scale});
   return 1.0 - sums[0] / sums[1];
 }
 

@@ -9,10 +9,11 @@
 #include <cmath>      // for abs, sqrt
 #include <numeric>    // for accumulate
 
-#include "../common/optional_weight.h"  // for OptionalWeights
-#include "../gbm/gbtree.h"              // for GBTree
-#include "global_sum.h"                 // for GlobalSum
-#include "stall.h"                      // for LacksCurvature, NextRadius, UseStandIn
+#include "../common/pass.h"  // for RunPass
+#include "../gbm/gbtree.h"   // for GBTree
+#include "global_sum.h"      // for GlobalSum
+#include "passes.h"          // for AddRidge, FullStep
+#include "stall.h"           // for LacksCurvature, NextRadius, UseStandIn
 
 namespace xgboost::step {
 namespace {
@@ -37,21 +38,18 @@ char const* Obstacle(Problem const& problem, gbm::GBTree const* booster) {
              : nullptr;
 }
 
-void AddRidge(MetaInfo const& info, float ridge, linalg::Matrix<GradientPair>* gpair) {
+void AddRidge(Context const* ctx, MetaInfo const& info, float ridge,
+              linalg::Matrix<GradientPair>* gpair) {
   if (ridge == 0) {
     return;
   }
-  auto pairs = gpair->HostView();
-  common::OptionalWeights weights{info.weights_.ConstHostSpan()};
-  for (std::size_t row = 0, group = 0; row < pairs.Shape(0); ++row) {
-    while (info.IsRanking() && row >= info.group_ptr_.at(group + 1)) {
-      ++group;
-    }
-    auto weight = weights[info.IsRanking() ? group : row];
-    for (std::size_t k = 0; k < pairs.Shape(1); ++k) {
-      pairs(row, k).Add(0.0f, ridge * weight);
-    }
-  }
+  HostDeviceVector<bst_group_t> const groups{info.group_ptr_};
+  pass::AddRidge add{common::ForWriting(ctx, gpair->Data(), gpair->Size()),
+                     gpair->Shape(1),
+                     ridge,
+                     common::WeightsForReading(ctx, info.weights_),
+                     {common::ForReading(ctx, groups), groups.Size()}};
+  common::RunPass(ctx, gpair->Shape(0), add);
 }
 
 /** @brief The slopes of the round before its learning rate, which are -delta^2 for Newton steps. */
@@ -68,12 +66,10 @@ PerPart UnitSlopes(Step const& step, Probe const& probe) {
 void Describe(Step const& step, Record* record) {
   Probe probe{step.problem, step.round, false, step.buffers};
   record->delta = std::sqrt(std::abs(UnitSlopes(step, probe).front()));
-  double full_step = 0;
-  for (auto const& pair : step.start.gpair.Data()->ConstHostVector()) {
-    double grad = pair.GetGrad();
-    full_step += pair.GetHess() > 0 ? grad * grad / pair.GetHess() : 0.0;
-  }
-  full_step = GlobalSum(step.problem.Ctx(), full_step);
+  auto const* ctx = step.problem.Ctx();
+  auto const& pairs = *step.start.gpair.Data();
+  auto full_step = GlobalSum(
+      ctx, common::RunPass(ctx, pairs.Size(), pass::FullStep{common::ForReading(ctx, pairs)}));
   record->cosine = full_step > 0 ? record->delta / std::sqrt(full_step) : Record::kNone;
 }
 
@@ -95,10 +91,11 @@ void StepControl::RefuseIfRequested(char const* reason) const {
   }
 }
 
-void StepControl::PrepareGiven(MetaInfo const& info, GradientContainer* gradient) {
+void StepControl::PrepareGiven(Context const* ctx, MetaInfo const& info,
+                               GradientContainer* gradient) {
   this->RefuseIfRequested("gradients handed to `boost`, which come with no objective to ask");
   this->Forget();
-  AddRidge(info, param_.hessian_ridge, &gradient->gpair);
+  AddRidge(ctx, info, param_.hessian_ridge, &gradient->gpair);
 }
 
 void StepControl::GetGradient(Problem const& problem, HostDeviceVector<float> const& margins,
@@ -123,7 +120,7 @@ void StepControl::GetGradient(Problem const& problem, HostDeviceVector<float> co
   problem.NeedGradient(margins, false, &start_);
   problem.CheckFinite(start_);
   std::swap(start_.gpair, out->gpair);
-  AddRidge(problem.Info(), param_.hessian_ridge, &out->gpair);
+  AddRidge(problem.Ctx(), problem.Info(), param_.hessian_ridge, &out->gpair);
 }
 
 bool StepControl::Damp(Step* step, State* state, Record* record) const {
@@ -235,7 +232,7 @@ void StepControl::Boost(Problem const& problem, HostDeviceVector<float> const& m
     start_.gpair.Data()->Copy(*gradient->gpair.Data());
   }
   if (kinks_.Active()) {
-    kinks_.Apply(&gradient->gpair);
+    kinks_.Apply(problem.Ctx(), &gradient->gpair);
   }
   auto share = stalled ? UseStandIn(problem, state.radius, &gradient->gpair) : 0.0;
 

@@ -52,7 +52,7 @@ class StepControl {
   void Boost(Problem const& problem, HostDeviceVector<float> const& margins,
              GradientContainer* gradient, GradientBooster* booster);
   /** @brief Call before boosting on gradients that come with no objective to ask. */
-  void PrepareGiven(MetaInfo const& info, GradientContainer* gradient);
+  void PrepareGiven(Context const* ctx, MetaInfo const& info, GradientContainer* gradient);
   /** @brief Call if the next round will not start from the margins where the last one ended. */
   void Forget() { ahead_data_.reset(); }
 

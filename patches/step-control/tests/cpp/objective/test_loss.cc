@@ -13,10 +13,11 @@
 #include <string>     // for string
 #include <vector>     // for vector
 
-#include "../../../src/objective/aft_loss.h"  // for AftRowLoss
+#include "../../../src/common/pass.h"  // for ForReading, ForWriting
 #include "../../../src/objective/loss.h"
-#include "../common/test_simd.h"  // for BackendTest
-#include "xgboost/objective.h"    // for ObjFunction
+#include "../../../src/objective/loss_kernel.h"  // for Term
+#include "../common/test_simd.h"                 // for BackendTest
+#include "xgboost/objective.h"                   // for ObjFunction
 
 namespace xgboost::obj {
 namespace {
@@ -69,6 +70,28 @@ std::vector<Case> Cases() {
   return cases;
 }
 
+/** @brief `Loss::Evaluate` for arrays on the host, which have a row for each label. */
+double Evaluate(Context const* ctx, Loss const& loss, MetaInfo const& info, LossPoint point,
+                double* terms) {
+  auto size = info.labels.Shape(0) * point.n_outputs;
+  auto copy = [](auto const* values, std::size_t n) {
+    return std::vector(values, values + (values ? n : 0));
+  };
+  HostDeviceVector<float> const start{copy(point.start, size)};
+  HostDeviceVector<float> const direction{copy(point.direction, size)};
+  HostDeviceVector<std::size_t> const rows{copy(point.rows, point.n_rows)};
+  point.start = common::ForReading(ctx, start);
+  point.direction = point.direction ? common::ForReading(ctx, direction) : nullptr;
+  point.rows = point.rows ? common::ForReading(ctx, rows) : nullptr;
+
+  auto width = loss.Traits().terms == LossTerms::kElements ? point.n_outputs : 1;
+  HostDeviceVector<double> out;
+  auto total = loss.Evaluate(ctx, info, point,
+                             terms ? common::ForWriting(ctx, &out, point.n_rows * width) : nullptr);
+  std::copy(out.ConstHostVector().cbegin(), out.ConstHostVector().cend(), terms);
+  return total;
+}
+
 /** @brief An objective with random data and margins. */
 class Sample {
  public:
@@ -107,9 +130,12 @@ class Sample {
     return {margins.data(), kRows, n_outputs_, direction, scale};
   }
   double At(LossPoint const& point, double* terms = nullptr) const {
-    return loss->Evaluate(ctx_, info_, point, terms);
+    return Evaluate(ctx_, *loss, info_, point, terms);
   }
-  void UseStandIn() { loss = loss->StandIn(ctx_, info_, this->Point()); }
+  void UseStandIn() {
+    HostDeviceVector<float> const start{margins};
+    loss = loss->StandIn(ctx_, info_, {common::ForReading(ctx_, start), kRows, n_outputs_});
+  }
 
   LossPtr loss;
   Floats margins;
@@ -266,8 +292,8 @@ TEST_P(LossBattery, VectorCodeAgreesWithScalarCodeOverTheWholeRange) {
   MetaInfo info;
   info.labels.Reshape(n, 1);
   std::vector<double> terms(n);
-  loss::PowerVariance(1, Curvature::kBounded)
-      ->Evaluate(&ctx_, info, {values.data(), n, 1}, terms.data());
+  Evaluate(&ctx_, *loss::PowerVariance(1, Curvature::kBounded), info, {values.data(), n, 1},
+           terms.data());
   for (std::size_t i = 0; i < n; ++i) {
     auto exact = std::exp(double{values[i]});
     ASSERT_TRUE(values[i] > 709 ? terms[i] > 1e307
@@ -278,11 +304,37 @@ TEST_P(LossBattery, VectorCodeAgreesWithScalarCodeOverTheWholeRange) {
   auto& labels = info.labels.Data()->HostVector();
   std::transform(values.cbegin(), values.cend(), labels.begin(),
                  [](float value) { return value > -1 ? value : 0; });
-  loss::SquaredLog1p()->Evaluate(&ctx_, info, {Floats(n).data(), n, 1}, terms.data());
+  Evaluate(&ctx_, *loss::SquaredLog1p(), info, {Floats(n).data(), n, 1}, terms.data());
   for (std::size_t i = 0; i < n; ++i) {
     auto exact = std::abs(std::log(1.0 + labels[i]));
     ASSERT_NEAR(std::sqrt(2 * terms[i]), exact, 1e-14 * exact) << labels[i];
   }
+}
+
+TEST(LossTerm, OnTheHostAgreesWithTheVectorKernel) {
+  Floats const start{0.1, -1, 2, 0.5, -0.3, 0.7}, direction{1, 2, 3, -1, -2, -3};
+  Floats const labels{1, 0, 1, 3, 0, 2}, weights{2, 0, 0.5}, alphas{0.1, 0.8};
+  std::vector<std::size_t> const rows{2, 0, 1};
+  auto compare = [&](auto fn, std::size_t n_labels) {
+    using Fn = decltype(fn);
+    loss::Inputs in{{start.data(), 3, 2, direction.data(), 0.3, rows.data()},
+                    labels.data(),
+                    n_labels,
+                    weights.data()};
+    Context ctx;
+    std::vector<double> expected(6), actual(6);
+    auto totals = common::DispatchKernel<loss::SumKernel<Fn>>(&ctx, fn, in, expected.data());
+    for (std::size_t k = 0; k < totals.size(); ++k) {
+      loss::Term<Fn> term{fn, in, k, actual.data()};
+      EXPECT_NEAR(term(0) + term(1) + term(2), totals[k], 1e-12);
+    }
+    for (std::size_t i = 0; i < actual.size(); ++i) {
+      EXPECT_NEAR(actual[i], expected[i], 1e-12) << i;
+    }
+  };
+  compare(loss::PowerVarianceFn{{}, 1.3f}, 2);
+  compare(loss::QuantileFn{{}, alphas.data()}, 1);
+  compare(loss::SoftmaxFn{}, 1);
 }
 
 TEST(AftRowLoss, KeepsGrowingFarIntoEitherTail) {
