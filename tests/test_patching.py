@@ -1,60 +1,25 @@
 """`scripts/checkout` and `scripts/export`, on copies of the repository."""
 
-import os
 import shutil
-import sys
 
 import pytest
 
-from projects import ROOT, commit_all, copy_project, run
+from projects import (
+    ARCHIVES,
+    ROOT,
+    Project,
+    append,
+    commit_all,
+    contents,
+    copy_project,
+    replace,
+    run,
+)
 
-ARCHIVES = os.environ.get("STEADYBOOST_ARCHIVES", ROOT / "build" / "archives")
 ONE_TOPIC = "src/gbm/gbtree.h"
 TWO_TOPICS = "src/data/data.cc"
 NO_TOPIC = "src/common/version.cc"
 LINKED = "src/gbm/prediction_origin.h"
-
-
-class Project:
-    def __init__(self, root):
-        self.root = root
-        self.tree = root / "xgboost"
-
-    def __call__(self, script, *arguments, ok=True, **variables):
-        variables = {"STEADYBOOST_ARCHIVES": ARCHIVES} | variables
-        return run(sys.executable, self.root / "scripts" / script, *arguments, ok=ok, **variables)
-
-    def patch(self, topic):
-        return self.root / "patches" / topic / "upstream.patch"
-
-    def rebuilt(self):
-        shutil.rmtree(self.tree)
-        self("checkout")
-        return contents(self.tree)
-
-    def make_clone(self):
-        """Put a repository of pristine upstream at xgboost/."""
-        series = self.root / "patches" / "series"
-        topics = series.read_text()
-        series.write_text("")
-        self.rebuilt()
-        (self.tree / ".steadyboost.json").unlink()
-        commit_all(self.tree)
-        series.write_text(topics)
-
-
-def contents(folder):
-    files = (f for f in folder.rglob("*") if f.is_file() and ".git" not in f.parts)
-    return {str(file.relative_to(folder)): file.read_bytes() for file in files}
-
-
-def append(file, text="// edited\n"):
-    file.write_text(file.read_text() + text)
-
-
-def replace(file, old, new):
-    assert old in file.read_text()
-    file.write_text(file.read_text().replace(old, new))
 
 
 @pytest.fixture

@@ -53,15 +53,15 @@ def write_patches(topic: Topic, series: list[Topic], upstream: Files, out: Path)
 
 
 def _figures(topic: Topic, series: list[Topic], text: str) -> str:
-    """Quote the sections of our docs that the text links to, less other topics' rows."""
-    others = tuple(f"| `{each.name}`:" for each in series if each != topic)
+    """Quote the sections of our docs that the text links to, less plots and other topics' rows."""
+    left_out = ("![", *(f"| `{each.name}`:" for each in series if each != topic))
     quoted = []
     for page, anchor in dict.fromkeys(match[1:] for match in _LOCAL_LINK.findall(text)):
         found = sections(ROOT / page)
         if hardware := re.search(r"^The figures are from .*", found[""], re.MULTILINE | re.DOTALL):
             quoted.append(hardware[0])
         name = next(name for name in found if name.lower().replace(" ", "-") == anchor)
-        lines = (line for line in found[name].splitlines() if not line.startswith(others))
+        lines = (line for line in found[name].splitlines() if not line.startswith(left_out))
         quoted.append("\n".join([f"### {name}\n", *lines]))
     return "\n\n".join(dict.fromkeys(quoted))
 

@@ -9,11 +9,11 @@
  *
  * Under a log link, a leaf's value has variance phi / H for the dispersion phi.
  *
- *   - phi = (sum g^2 - sqrt(sum g^4)) / sum h, the usual estimate less its standard error. With
- * light tails that changes little. Without it, one huge claim would forbid every split.
+ *   - phi = (sum g^2 - sqrt(sum g^4)) / sum h, the usual estimate less its standard error.
+ *     With light tails that changes little. Without it, one huge claim would forbid every split.
  *   - A prior variance tau^2 on a leaf's value means lambda = phi / tau^2. The effects left to find
- *     are taken to be in proportion to those found: tau^2 = (V + 0.03) / 30, for the variance V of
- * the fit so far, weighted by h.
+ *     are taken to be in proportion to those found: tau^2 = (V + 0.03) / 30, for the variance V
+ *     of the fit so far, weighted by h.
  *   - A split of pure noise gains phi times a chi-square. It must beat phi * log(1 + m) / 2, after
  *     the BIC, where m = (sum g^2)^2 / sum g^4 is the number of rows that carry the noise.
  *   - A leaf needs H >= phi, which is a standard error of at most 1.
