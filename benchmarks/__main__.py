@@ -6,11 +6,22 @@ from pathlib import Path
 
 from steadyboost import _native
 
-from . import credibility, estimator, kernels, offset, phases, quality, speed, steps
+from . import credibility, estimator, gpu, kernels, offset, phases, quality, speed, steps, workers
 
 _BENCHMARKS = {
     module.__name__.split(".")[-1]: module
-    for module in (speed, phases, kernels, offset, steps, credibility, quality, estimator)
+    for module in (
+        speed,
+        phases,
+        kernels,
+        offset,
+        steps,
+        credibility,
+        quality,
+        estimator,
+        workers,
+        gpu,
+    )
 }
 
 
@@ -23,13 +34,15 @@ def _print_table(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> No
 def main() -> None:
     """Run the command."""
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=_BENCHMARKS)
+    parser.add_argument("--only", nargs="+", choices=_BENCHMARKS, help="default: all but gpu")
     parser.add_argument("--data", type=Path, help="a folder of real tasks, with a manifest.json")
     parser.add_argument("--quick", action="store_true", help="only show that the code runs")
     arguments = parser.parse_args()
 
     print(f"CPU kernels: {_native.selected_instruction_set()}")
-    for name in arguments.only or _BENCHMARKS:
+    for name in arguments.only or [
+        name for name in _BENCHMARKS if name != "gpu" or arguments.quick
+    ]:
         module = _BENCHMARKS[name]
         _print_table(module.HEADER, module.run(arguments.data, quick=arguments.quick))
 

@@ -22,7 +22,8 @@ _PARAMS |= {"lambda": 1, "min_child_weight": 1, "min_split_loss": 0}
 _LONGEST_STOCK_OFFSET = 200  # Its time is quadratic in the rounds: hours at 2,000.
 
 
-def _forms(task: Task, mean_rate: float) -> tuple[Rows, Rows]:
+def forms(task: Task, mean_rate: float) -> tuple[Rows, Rows]:
+    """Return the task as rates with weights, and as totals with an offset."""
     # With the average rate in the offset, stock too starts both forms from the same model.
     offset = np.log(mean_rate * task.exposure)
     return Rows(task.features, task.rate, task.weight), Rows(
@@ -39,7 +40,7 @@ def run(data: Path | None, *, quick: bool) -> Iterator[tuple[str, ...]]:
     lengths, evaluations = ((5,), (True,)) if quick else ((200, 2000), (False, True))
     for (task, repeats), rounds, evaluate in product(tasks, lengths, evaluations):
         held_out = np.random.default_rng(0).random(len(task.total)) < 0.2
-        train, valid = (_forms(task.take(rows), task.mean_rate) for rows in (~held_out, held_out))
+        train, valid = (forms(task.take(rows), task.mean_rate) for rows in (~held_out, held_out))
         fits = [(_PARAMS, rounds, train[i], valid[i] if evaluate else None) for i in (0, 1)]
         runs = [[measure("ours", time_training, *fit) for fit in fits] for _ in range(repeats)]
         weights, offset = np.median(runs, axis=0)

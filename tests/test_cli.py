@@ -34,6 +34,18 @@ def test_check_fails_when_the_library_and_the_reference_disagree(monkeypatch, ca
     assert re.search("FAILED +scalar +gradient pairs", capsys.readouterr().out)
 
 
+def test_check_fails_when_a_backend_and_the_scalar_cpu_disagree(monkeypatch, capsys):
+    train = xgboost.train
+
+    def skewed(params, *arguments):
+        is_plain = _native.selected_instruction_set() == "scalar"
+        return train(params if is_plain else params | {"max_delta_step": 0.1}, *arguments)
+
+    monkeypatch.setattr(xgboost, "train", skewed)
+    assert main(["check"]) == 1
+    assert re.search(r"FAILED +\w+ +models equal", capsys.readouterr().out)
+
+
 def test_check_on_cuda_fails_without_a_gpu():
     output = run("steadyboost", "check", "--device", "cuda", ok=False, CUDA_VISIBLE_DEVICES="")
     assert ("No GPU" if xgboost.build_info()["USE_CUDA"] else "no CUDA support") in output

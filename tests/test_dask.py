@@ -5,9 +5,9 @@ from collections import Counter
 import numpy as np
 import pytest
 import xgboost
+from benchmarks import cluster
 from xgboost import dask as dxgb
 
-import cluster
 import losses
 from problems import Problem
 

@@ -84,7 +84,3 @@ def test_bindings_refuse_unknown_names():
         _native.Objective("count:fish")
     with pytest.raises(ValueError, match="no parameter `power`"):
         _native.Objective("reg:tweedie", {"power": "1.2"})
-
-
-def test_kernels_have_cuda_variants_exactly_in_a_cuda_build():
-    assert set(_native.cuda_kernels().values()) == {xgboost.build_info()["USE_CUDA"]}

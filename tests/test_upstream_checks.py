@@ -14,12 +14,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import xgboost
+from benchmarks import cluster
 from sklearn.datasets import dump_svmlight_file, load_breast_cancer, load_digits
 from xgboost import testing
 from xgboost.testing.dask import check_external_memory, get_rabit_args
 from xgboost.testing.predict import predict_shape_cases
-
-import cluster
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 import xgboost
@@ -12,6 +14,7 @@ from . import _native, reference
 
 _EPS = float(np.finfo(np.float32).eps)
 _ROWS = 10_007  # Several blocks, and a partial batch at the end.
+_PLAIN = "scalar"  # The kernels that the others are compared with.
 _OBJECTIVES = [
     ("count:poisson", 1.0),
     ("reg:gamma", 2.0),
@@ -53,7 +56,7 @@ def _rows(*, zeros: bool) -> tuple[NDArray[np.float32], ...]:
     return tuple(a.astype(np.float32) for a in (margin, label, rng.lognormal(size=_ROWS)))
 
 
-def _gradient_error(device: str) -> float:
+def _gradient_error(device: str, *, against_cpu: bool = False) -> float:
     errors = []
     for name, power in _OBJECTIVES:
         margin, label, weight = _rows(zeros=power < 2)
@@ -61,7 +64,10 @@ def _gradient_error(device: str) -> float:
         for curvature in reference.CURVATURES:
             params = {"curvature": curvature, **_params(name, power)}
             actual = _native.Objective(name, params, device).gradient(margin, label, weight)
-            exact = reference.gradient_pair(power, margin, label, weight[:, None], curvature)
+            exact: Any = reference.gradient_pair(power, margin, label, weight[:, None], curvature)
+            if against_cpu:
+                with instruction_set(_PLAIN):
+                    exact = _native.Objective(name, params).gradient(margin, label, weight)
             errors.append(np.abs(np.subtract(actual, exact)) / size)
     return float(np.max(errors))
 
@@ -141,7 +147,54 @@ def _guard_error(device: str) -> float:
     return float(np.max(path[1:] / path[:-1] - 1, initial=0))
 
 
-_CHECKS: list[tuple[str, Callable[[str], float], float]] = [
+def _margins(device: str, params: dict[str, Any], features: Any, fields: dict[str, Any]) -> Any:
+    data = xgboost.DMatrix(features, **fields)
+    return xgboost.train(params | {"device": device}, data, 4).predict(data, output_margin=True)
+
+
+def _model_error(device: str) -> float:
+    """Train with each step mode and kind of loss, here and with the plain CPU kernels."""
+    rng = np.random.default_rng(0)
+    features = rng.integers(4, size=(3000, 3))  # Few values, so that all sketches agree.
+    mean = np.exp(features[:, 0] / 2 - features[:, 1] * features[:, 2] / 5)
+    amounts, weights = rng.gamma(2, mean / 2), rng.uniform(0.5, 2, len(mean))
+    poisson = {"label": rng.poisson(weights * mean), "base_margin": np.log(weights)}
+    modes: list[dict[str, Any]] = [
+        {"step_control": m, "step_scope": s} for m in ("aicn", "ada_aicn") for s in ("tree", "leaf")
+    ]
+    newton: dict[str, Any] = {"curvature": "newton", "eta": 3}  # The guard has to shorten these.
+    cases: list[tuple[str, dict[str, Any], dict[str, Any]]] = [
+        *(
+            ("count:poisson", poisson, params)
+            for params in ({}, {"hessian_ridge": 1}, newton, *modes)
+        ),
+        ("reg:tweedie", {"label": amounts, "weight": weights}, {}),
+        ("reg:gamma", {"label": amounts, "weight": weights}, modes[-1]),
+        ("binary:logistic", {"label": amounts > 1}, {"eta": 5}),
+        ("multi:softprob", {"label": np.digitize(amounts, [1, 2])}, {"num_class": 3, **modes[-1]}),
+        ("reg:quantileerror", {"label": amounts}, {"quantile_alpha": 0.7, **modes[-2]}),
+        (
+            "survival:aft",
+            dict.fromkeys(("label_lower_bound", "label_upper_bound"), amounts),
+            modes[-1],
+        ),
+        ("survival:cox", {"label": amounts}, modes[-2]),
+    ]
+    errors = []
+    for name, fields, params in cases:
+        job = {"objective": name, "max_depth": 2, **params}, features, fields
+        actual = _margins(device, *job)
+        with instruction_set(_PLAIN):
+            errors.append(np.max(np.abs(actual - _margins("cpu", *job))))
+    return float(np.max(errors))
+
+
+_Check = tuple[str, Callable[[str], float], float]
+_COMPARISONS: list[_Check] = [
+    ("pairs equal the scalar CPU's", partial(_gradient_error, against_cpu=True), 20 * _EPS),
+    ("models equal the scalar CPU's", _model_error, 1e-3),
+]
+_CHECKS: list[_Check] = [
     ("gradient pairs", _gradient_error, 10 * _EPS),
     ("prediction transform", _transform_error, 2 * _EPS),
     ("metrics", _metric_error, 10 * _EPS),
@@ -163,7 +216,8 @@ def instruction_set(name: str) -> Iterator[None]:
         _native.select_instruction_set(original)
 
 
-def _require_cuda() -> None:
+def require_cuda() -> None:
+    """Raise `DeviceUnavailableError` unless all of our kernels can run on a GPU."""
     if not xgboost.build_info()["USE_CUDA"]:
         raise DeviceUnavailableError(
             "This build has no CUDA support. Install again with STEADYBOOST_CUDA=ON."
@@ -175,7 +229,7 @@ def _require_cuda() -> None:
 
 
 def _run(device: str, backend: str) -> Iterator[Result]:
-    for name, measure, limit in _CHECKS:
+    for name, measure, limit in _CHECKS + (_COMPARISONS if backend != _PLAIN else []):
         try:
             yield Result(name, backend, measure(device), limit)
         except xgboost.core.XGBoostError as error:
@@ -196,7 +250,7 @@ def run_checks(device: str = "cpu") -> list[Result]:
         If the build or the machine lacks that device.
     """
     if device == "cuda":
-        _require_cuda()
+        require_cuda()
         return list(_run(device, device))
     results: list[Result] = []
     for name in _native.instruction_sets():

@@ -25,7 +25,7 @@ async def raise_root_cause(futures: Sequence[Any]) -> None:
     """
     pending = set(futures)
     while pending:
-        done, pending = await distributed.wait(pending, return_when="FIRST_COMPLETED")  # type: ignore[no-untyped-call]
+        done, pending = await distributed.wait(pending, return_when="FIRST_COMPLETED")
         for future in done:
             if future.status == "error" and not is_second_hand(await future.exception()):
                 await future
