@@ -1,6 +1,6 @@
 # Builds the patched source in the folder UPSTREAM, through upstream's own CMake files.
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH REPOSITORY)
-set(USE_XSIMD ON)
+option(USE_XSIMD "Build vector kernels for the CPU." ON)
 set(XSIMD_INCLUDE_DIR "${REPOSITORY}/build/include")
 set(KEEP_BUILD_ARTIFACTS_IN_BINARY_DIR ON)
 add_subdirectory("${UPSTREAM}" xgboost)

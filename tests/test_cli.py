@@ -37,9 +37,11 @@ def test_check_fails_when_the_library_and_the_reference_disagree(monkeypatch, ca
 def test_check_fails_when_a_backend_and_the_scalar_cpu_disagree(monkeypatch, capsys):
     train = xgboost.train
 
-    def skewed(params, *arguments):
+    def skewed(params, *arguments, **options):
         is_plain = _native.selected_instruction_set() == "scalar"
-        return train(params if is_plain else params | {"max_delta_step": 0.1}, *arguments)
+        return train(
+            params if is_plain else params | {"max_delta_step": 0.1}, *arguments, **options
+        )
 
     monkeypatch.setattr(xgboost, "train", skewed)
     assert main(["check"]) == 1

@@ -20,7 +20,9 @@ NEW = [
     if path.startswith("src/")
 ]
 EDITED = re.findall(
-    r"^\+\+\+ b/(src/.*)", "".join(t.patch.read_text() for t in read_series()), re.MULTILINE
+    r"^\+\+\+ b/(src/.*)",
+    "".join(t.patch.read_text() for t in read_series() if t.patch.exists()),
+    re.MULTILINE,
 )
 
 

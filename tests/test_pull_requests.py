@@ -10,7 +10,7 @@ from patching import PatchingError, archives, git
 from patching.series import apply_all, read_series, source_files
 from patching.verify import tests_of as own_tests
 from patching.weave import Weave
-from projects import ROOT, run
+from projects import ROOT, Project, append, copy_project, replace, run
 
 SERIES = read_series()
 TOPICS = {topic.name: topic for topic in SERIES}
@@ -58,7 +58,7 @@ def test_git_applies_its_patches_and_its_text_is_whole(topic, pristine, tmp_path
     headings = set(re.findall(r"^## (.*)", text, re.MULTILINE))
     assert headings >= {"Motivation", "Derivation", "Limits", "Evidence", "Tests run"}
     assert "](../" not in text
-    assert "None for this copy" in text
+    assert "None. The topic's tests" in text
 
 
 @each_topic
@@ -97,3 +97,17 @@ def test_a_folder_holds_one_pull_request(tmp_path):
 
 def test_an_unknown_topic_gets_the_list(tmp_path):
     assert "Choose from simd, " in upstream_pr("../simd", "--out", tmp_path, ok=False)
+
+
+def test_a_pull_request_that_would_be_incomplete_is_refused(tmp_path):
+    project = Project(copy_project(tmp_path / "clone"))
+    arguments = "upstream-pr", "cox", "--out", tmp_path / "out"
+    readme = project.root / "patches/cox/README.md"
+    replace(readme, "## Evidence\n", "## Evidence\n[x](../../docs/defaults.md#limits)")
+    assert "links to docs/defaults.md#limits" in project(*arguments, ok=False)
+    replace(readme, "## Limits", "## Bounds")
+    assert "needs a section `## Limits`" in project(*arguments, ok=False)
+    project("checkout")
+    append(project.tree / "src/learner.cc")
+    assert "unexported edits" in project(*arguments, ok=False)
+    assert not (tmp_path / "out").exists()

@@ -85,7 +85,26 @@ def test_a_resolved_conflict_is_taken_up(move):
 
 
 def test_unexported_edits_and_odd_versions_are_refused(move):
-    assert "not a release number" in move.run("rebase", "../3", ok=False)
+    assert "not a release number" in move.run("rebase", "3.6", ok=False)
     move.run("checkout")
     append(move.project.tree / GBTREE)
     assert "unexported edits" in move.rebase(ok=False)
+
+
+def test_a_topic_that_upstream_has_merged_can_be_dropped(move):
+    series = move.project.root / "patches/series"
+    original = series.read_text()
+    series.write_text("offset-cache\n")
+    move.run("checkout")
+    for path, content in contents(move.project.tree).items():
+        if path.startswith(("src/", "include/", "tests/")):
+            move.files[f"cpp_src/{path}"] = content
+    # The later topics have lines right beside this one's, which the release now has too.
+    series.write_text(original)
+    move.run("checkout")
+    expected = contents(move.project.tree / "src")
+    assert "Upstream has all of `offset-cache`" in move.rebase()
+    series.write_text(original.replace("\noffset-cache\n", "\n").replace(" offset-cache", ""))
+    shutil.rmtree(move.project.root / "patches/offset-cache")
+    move.run("checkout")
+    assert contents(move.project.tree / "src") == expected

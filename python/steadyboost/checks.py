@@ -130,7 +130,9 @@ def _unit_error(device: str) -> float:
         xgboost.DMatrix(features, 1e-9 * counts / days, weight=days),
     )
     params = {"objective": "count:poisson", "device": device}
-    usual, tiny = (xgboost.train(params, form, 10).inplace_predict(features) for form in forms)
+    usual, tiny = (
+        xgboost.train(params, form, 10).predict(xgboost.DMatrix(features)) for form in forms
+    )
     return float(np.max(np.abs(tiny / (1e-9 * usual) - 1)))
 
 
@@ -147,9 +149,26 @@ def _guard_error(device: str) -> float:
     return float(np.max(path[1:] / path[:-1] - 1, initial=0))
 
 
+def _refusal_error(device: str) -> float:
+    """Count the objectives that train on an offset that gives them an infinite gradient."""
+    data = xgboost.DMatrix(np.eye(4), np.ones(4), base_margin=np.array([0, 0, -np.inf, 0]))
+    accepted = 0
+    for name in ("count:poisson", "reg:squarederror"):
+        try:
+            xgboost.train({"objective": name, "device": device}, data, 1)
+            accepted += 1
+        except xgboost.core.XGBoostError as error:
+            if "at row 2" not in str(error):
+                raise
+    return accepted
+
+
 def _margins(device: str, params: dict[str, Any], features: Any, fields: dict[str, Any]) -> Any:
     data = xgboost.DMatrix(features, **fields)
-    return xgboost.train(params | {"device": device}, data, 4).predict(data, output_margin=True)
+    model = xgboost.train(
+        params | {"device": device}, data, 4, evals=[(data, "")], verbose_eval=False
+    )
+    return model.predict(data, output_margin=True)
 
 
 def _model_error(device: str) -> float:
@@ -170,8 +189,9 @@ def _model_error(device: str) -> float:
         ),
         ("reg:tweedie", {"label": amounts, "weight": weights}, {}),
         ("reg:gamma", {"label": amounts, "weight": weights}, modes[-1]),
-        ("binary:logistic", {"label": amounts > 1}, {"eta": 5}),
+        ("binary:logistic", {"label": amounts > 1, "base_margin": np.log(weights)}, {"eta": 5}),
         ("multi:softprob", {"label": np.digitize(amounts, [1, 2])}, {"num_class": 3, **modes[-1]}),
+        ("reg:gamma", {"label": np.c_[amounts, weights]}, {"multi_strategy": "multi_output_tree"}),
         ("reg:quantileerror", {"label": amounts}, {"quantile_alpha": 0.7, **modes[-2]}),
         (
             "survival:aft",
@@ -201,6 +221,7 @@ _CHECKS: list[_Check] = [
     ("stumps reach the optimum", _stump_error, 1e-4),
     ("predictions follow a new offset", _cache_error, 1e-5),
     ("the defaults work in any unit", _unit_error, 1e-4),
+    ("an impossible offset is refused", _refusal_error, 0),
     ("the training loss never rises", _guard_error, 1e-6),
 ]
 

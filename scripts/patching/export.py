@@ -4,7 +4,7 @@ from pathlib import Path
 
 from . import ROOT, Files, PatchingError, git, write
 from .series import Topic
-from .tree import Tree, read
+from .tree import FOLDER, Tree, read
 
 
 def _owner(tree: Tree, path: str) -> Topic:
@@ -47,6 +47,12 @@ def patch_files(topics: list[Topic], stages: list[Files]) -> dict[Path, bytes | 
             b"".join(git.diff(p, before[p], after.get(p)) for p in changed) or None
         )
     return patches
+
+
+def require_exported() -> None:
+    """Fail if ``xgboost/`` holds edits that the patches lack."""
+    if FOLDER.exists() and (edits := Tree().update()):
+        raise PatchingError(f"xgboost/{edits[0]} has unexported edits. Run scripts/export first.")
 
 
 def export(name: str | None, paths: list[str]) -> list[str]:

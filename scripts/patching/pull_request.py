@@ -18,8 +18,16 @@ def sections(page: Path) -> dict[str, str]:
     return {"": head.strip()} | {k: v.strip() for k, v in zip(rest[::2], rest[1::2], strict=True)}
 
 
+def _readme(topic: Topic) -> dict[str, str]:
+    parts = sections(topic.folder / "README.md")
+    for name in ("Motivation", "Derivation", "Limits", "Evidence"):
+        if name not in parts:
+            raise PatchingError(f"patches/{topic.name}/README.md needs a section `## {name}`.")
+    return parts
+
+
 def _commit_message(topic: Topic) -> str:
-    readme = sections(topic.folder / "README.md")
+    readme = _readme(topic)
     return f"{readme[''].removeprefix('# ')}\n\n{readme['Motivation']}\n"
 
 
@@ -60,18 +68,29 @@ def _figures(topic: Topic, series: list[Topic], text: str) -> str:
         found = sections(ROOT / page)
         if hardware := re.search(r"^The figures are from .*", found[""], re.MULTILINE | re.DOTALL):
             quoted.append(hardware[0])
-        name = next(name for name in found if name.lower().replace(" ", "-") == anchor)
+        names = {re.sub(r"[^\w -]", "", name).lower().replace(" ", "-"): name for name in found}
+        if anchor not in names:
+            raise PatchingError(
+                f"patches/{topic.name}/README.md links to {page}#{anchor}. Only a second-level "
+                "section can be quoted in a pull request."
+            )
+        name = names[anchor]
         lines = (line for line in found[name].splitlines() if not line.startswith(left_out))
         quoted.append("\n".join([f"### {name}\n", *lines]))
     return "\n\n".join(dict.fromkeys(quoted))
 
 
-def describe(topic: Topic, series: list[Topic], patches: list[Path], tests_run: str) -> str:
-    """Return the text of the pull request."""
-    parts = sections(topic.folder / "README.md")
+def read_parts(topic: Topic, series: list[Topic]) -> dict[str, str]:
+    """Return the sections of the topic's README that are for upstream, and the figures for them."""
+    parts = _readme(topic)
+    parts.pop("Upstream status", None)
+    return parts | {"Figures": _figures(topic, series, "".join(parts.values()))}
+
+
+def describe(topic: Topic, readme: dict[str, str], patches: list[Path], tests_run: str) -> str:
+    """Return the text of the pull request, given the result of `read_parts`."""
+    parts = dict(readme)
     title = parts.pop("")
-    del parts["Upstream status"]
-    parts["Figures"] = _figures(topic, series, "".join(parts.values()))
     parts["Tests run"] = tests_run
     if (page := topic.folder / "parameter.rst").exists():
         parts["Text for `doc/parameter.rst`"] = f"```rst\n{page.read_text(encoding='utf-8')}```"

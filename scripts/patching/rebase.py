@@ -3,11 +3,11 @@
 import hashlib
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from . import ROOT, Files, PatchingError, archives, git, write
-from .export import patch_files
+from .export import patch_files, require_exported
 from .series import Topic, apply_all, read_series, source_files
-from .tree import FOLDER, Tree
 
 _CONFLICTS = ROOT / "build" / "rebase"
 _MARKER = re.compile(rb"^(<{7}|>{7}) ", re.MULTILINE)
@@ -21,6 +21,8 @@ class _Rebase:
     conflicts: dict[str, list[str]] = field(default_factory=dict)
     # Files that hold a guess, since an earlier topic's conflict in them is still open.
     guessed: set[str] = field(default_factory=set)
+    # New files of ours that the release has too.
+    adopted: list[Path] = field(default_factory=list)
 
     def _report(self, topic: Topic, problem: str) -> None:
         self.conflicts.setdefault(topic.name, []).append(problem)
@@ -49,8 +51,11 @@ class _Rebase:
     def add(self, topic: Topic, before: Files, after: Files) -> None:
         """Carry over the topic's step from `before` to `after`."""
         stage = dict(self.stages[-1])
-        for path in source_files(topic.folder).keys() & stage.keys():
-            self._report(topic, f"{path}: upstream now has this file; rename or drop ours")
+        for path, file in source_files(topic.folder).items():
+            if stage.get(path) == file.read_bytes():
+                self.adopted.append(file)
+            elif path in stage:
+                self._report(topic, f"{path}: upstream now has this file; rename or delete ours")
         for path in sorted(p for p in before if before[p] != after.get(p)):
             if path not in after and stage.get(path, before[path]) == before[path]:
                 stage.pop(path, None)
@@ -67,10 +72,9 @@ class _Rebase:
 
 def rebase(version: str) -> dict[str, list[str]]:
     """Rewrite the patches and the pin for a release, or return each topic's conflicts with it."""
-    if not re.fullmatch(r"\d+(\.\d+)+((a|b|rc|\.post)\d+)?", version):
+    if not re.fullmatch(r"\d+\.\d+\.\d+((a|b|rc|\.post)\d+)?", version):
         raise PatchingError(f"`{version}` is not a release number, such as 3.6.0.")
-    if FOLDER.exists() and (edits := Tree().update()):
-        raise PatchingError(f"xgboost/{edits[0]} has unexported edits. Run scripts/export first.")
+    require_exported()
     old, new = archives.pin("xgboost"), archives.new_release(version)
     topics = read_series()
     stages = apply_all(topics, archives.upstream_release())
@@ -84,7 +88,7 @@ def rebase(version: str) -> dict[str, list[str]]:
         return f"xgboost=={release.version} --hash=sha256:{release.sha256}".encode()
 
     sources, project = ROOT / "sources.txt", ROOT / "pyproject.toml"
-    files = patch_files(topics, state.stages)
+    files = patch_files(topics, state.stages) | dict.fromkeys(state.adopted)
     files[sources] = sources.read_bytes().replace(line(old), line(new))
     files[project] = project.read_bytes().replace(
         f'"{old.version}+'.encode(), f'"{version}+'.encode()

@@ -68,7 +68,8 @@ def verify(topic: Topic, upstream: Files, patches: list[Path]) -> str:
     lines = [
         f"The patches were applied to XGBoost {archives.pin('xgboost').version} with `git am`, and "
         f"built for the CPU on {platform.system()} {platform.machine()}, without optimisation. "
-        "Upstream's own tests are not in its source archive, and were not run.\n"
+        + "`USE_XSIMD` was on. " * (Topic("simd") in topic.with_needs())
+        + "Upstream's own tests are not in its source archive, and were not run.\n"
     ]
     if native:
         output = _run(_BUILD / "tests" / "cpp_tests")

@@ -26,6 +26,7 @@ class PredictionOrigin {
   /** @brief Record the current origin, and return whether it differs from the last one. */
   [[nodiscard]] bool Update(MetaInfo const& info, LearnerModelState const& model) {
     auto intercept = model.BaseScore(DeviceOrd::CPU()).Values();
+    intercept = intercept.first(info.base_margin_.Empty() ? intercept.size() : 0);
     if (margin_version_ == info.BaseMarginVersion() &&
         std::equal(intercept.cbegin(), intercept.cend(), intercept_.cbegin(), intercept_.cend())) {
       return false;

@@ -8,8 +8,9 @@
 #include <sstream>  // for stringstream
 #include <utility>  // for exchange
 
-#include "../common/param_array.h"  // for ParamArray
-#include "../tree/tree_view.h"      // for WalkTree
+#include "../common/param_array.h"           // for ParamArray
+#include "../predictor/prediction_kernel.h"  // for InitOutPredictions
+#include "../tree/tree_view.h"               // for WalkTree
 
 namespace xgboost::gbm {
 namespace {
@@ -31,14 +32,26 @@ void AddToLeaves(std::vector<float> const& values, float sign, bst_target_t grou
 }
 }  // namespace
 
-void FoldedIntercept::Fold(TreesOneIter const& trees) {
+bool FoldedIntercept::Fold(TreesOneIter const& trees) {
   if (pending.empty()) {
-    return;
+    return false;
   }
   for (bst_target_t group = 0; group < trees.size(); ++group) {
     AddToLeaves(pending, 1.0f, group, trees[group].front().get());
   }
   folded = std::exchange(pending, {});
+  return true;
+}
+
+bool RestartCache(Context const* ctx, MetaInfo const& info, GBTreeModel const& model,
+                  step::GrownTrees const& grown) {
+  if (info.num_row_ == 0 || !grown.HasPositions(info.num_row_)) {
+    return false;
+  }
+  predictor::InitOutPredictions(ctx, info, grown.margins, model);
+  grown.margins->SetDevice(ctx->Device());
+  step::Round{ctx, grown, *grown.margins, model.learner_model_state->OutputLength()}.After();
+  return true;
 }
 
 void FoldedIntercept::Unfold(bst_target_t group, RegTree* tree) const {

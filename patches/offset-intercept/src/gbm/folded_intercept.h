@@ -12,6 +12,7 @@
 
 #include <vector>  // for vector
 
+#include "../step/round.h"       // for GrownTrees
 #include "gbtree_model.h"        // for TreesOneIter
 #include "xgboost/json.h"        // for Json
 #include "xgboost/tree_model.h"  // for RegTree
@@ -24,13 +25,21 @@ struct FoldedIntercept {
   std::vector<float> pending;
 
   /** @brief Move what is pending into the trees of the first round. */
-  void Fold(TreesOneIter const& trees);
+  bool Fold(TreesOneIter const& trees);
   /** @brief Take it out of a group's first tree again, before an updater rewrites that. */
   void Unfold(bst_target_t group, RegTree* tree) const;
 
   void Save(Json* booster) const;
   void Load(Json const& booster, bst_target_t n_outputs);
 };
+
+/**
+ * @brief Make the cached margins those of the first round, once folded. Returns whether it could.
+ *
+ * The rows' leaves serve for that. Walking the trees would bring the whole matrix to the GPU.
+ */
+bool RestartCache(Context const* ctx, MetaInfo const& info, GBTreeModel const& model,
+                  step::GrownTrees const& grown);
 }  // namespace xgboost::gbm
 
 #endif  // XGBOOST_GBM_FOLDED_INTERCEPT_H_

@@ -5,7 +5,7 @@
  */
 #include "round.h"
 
-#include <algorithm>  // for max
+#include <algorithm>  // for all_of, max
 #include <cmath>      // for abs, isnan
 
 #include "../common/kernel.h"                // for DispatchKernel
@@ -13,6 +13,15 @@
 #include "../predictor/prediction_kernel.h"  // for PredictFromLeafIdsKernel
 
 namespace xgboost::step {
+bool GrownTrees::HasPositions(std::size_t n_rows) const {
+  auto complete = [&](auto const& group) {
+    return std::all_of(group.cbegin(), group.cend(),
+                       [&](auto const& leaves) { return leaves.Size() == n_rows; });
+  };
+  return positions->size() == trees->size() &&
+         std::all_of(positions->cbegin(), positions->cend(), complete);
+}
+
 Round::Round(Context const* ctx, GrownTrees const& grown, HostDeviceVector<float> const& before,
              std::size_t n_outputs)
     : ctx_{ctx}, grown_{grown}, before_{before}, n_outputs_{n_outputs} {

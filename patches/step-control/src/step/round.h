@@ -26,6 +26,9 @@ struct GrownTrees {
   HostDeviceVector<float>* margins;
   /** @brief Whether those are the margins from before the round. */
   bool current;
+
+  /** @brief Some updaters do not report them. */
+  [[nodiscard]] bool HasPositions(std::size_t n_rows) const;
 };
 
 class Round {

@@ -72,13 +72,6 @@ void Describe(Step const& step, Record* record) {
       ctx, common::RunPass(ctx, pairs.Size(), pass::FullStep{common::ForReading(ctx, pairs)}));
   record->cosine = full_step > 0 ? record->delta / std::sqrt(full_step) : Record::kNone;
 }
-
-bool HasPositions(GrownTrees const& grown, std::size_t n_rows) {
-  return std::all_of(grown.positions->cbegin(), grown.positions->cend(), [&](auto const& group) {
-    return std::all_of(group.cbegin(), group.cend(),
-                       [&](auto const& positions) { return positions.Size() == n_rows; });
-  });
-}
 }  // namespace
 
 void StepControl::RefuseIfRequested(char const* reason) const {
@@ -118,6 +111,12 @@ void StepControl::GetGradient(Problem const& problem, HostDeviceVector<float> co
     std::swap(start_.gpair, out->gpair);
   }
   problem.NeedGradient(margins, false, &start_);
+  // On the CPU a gradient that is not finite shows in the leaves. The GPU rounds it to an integer.
+  // Certified steps come from pairs that are always finite.
+  if (problem.Ctx()->IsCUDA() && param_.step_control != Mode::kNone && problem.BuiltinLoss() &&
+      !problem.Traits().certified) {
+    problem.ScanFinite(&start_);
+  }
   problem.CheckFinite(start_);
   std::swap(start_.gpair, out->gpair);
   AddRidge(problem.Ctx(), problem.Info(), param_.hessian_ridge, &out->gpair);
@@ -238,7 +237,7 @@ void StepControl::Boost(Problem const& problem, HostDeviceVector<float> const& m
 
   Record record;
   trees->BoostRound(problem.Data(), gradient, [&](GrownTrees const& grown) {
-    if (!HasPositions(grown, problem.Info().num_row_)) {
+    if (!grown.HasPositions(problem.Info().num_row_)) {
       this->RefuseIfRequested("an updater that does not report the leaf of each row");
       return false;
     }
