@@ -22,7 +22,8 @@ if(USE_NCCL)
   set(USE_DLOPEN_NCCL ON)
   execute_process(
     COMMAND "${Python_EXECUTABLE}" -c "import nvidia.nccl; print(*nvidia.nccl.__path__, end='')"
-    OUTPUT_VARIABLE NCCL_ROOT COMMAND_ERROR_IS_FATAL ANY)
+    OUTPUT_VARIABLE nccl_package COMMAND_ERROR_IS_FATAL ANY)
+  set(NCCL_INCLUDE_DIR "${nccl_package}/include")
 endif()
 
 set(__XGBOOST_FOR_PYTHON_WHEEL ON)

@@ -17,10 +17,10 @@
 namespace xgboost::step {
 /** @brief Per-row memory, kept between rounds because fresh pages cost as much as a pass. */
 struct ProbeBuffers {
-  HostDeviceVector<float> direction;
-  HostDeviceVector<float> scaled;
-  HostDeviceVector<double> terms;
-  HostDeviceVector<bst_node_t> parts;
+  HostDeviceVector<float> direction{};
+  HostDeviceVector<float> scaled{};
+  HostDeviceVector<double> terms{};
+  HostDeviceVector<bst_node_t> parts{};
   std::vector<std::size_t> rows;
   Evaluation trial;
 };
