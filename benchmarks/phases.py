@@ -1,4 +1,4 @@
-"""Each speed-up by itself: the step that it changes, before and after, on one thread."""
+"""Each speed-up by itself: the step that it changes, before and after."""
 
 import timeit
 from collections.abc import Callable, Iterator
@@ -13,6 +13,7 @@ from .monitor import monitored
 
 HEADER = ("Topic and step", "Rows", "Stock, ms", "Ours, ms", "Speed-up")
 _ROW_STEPS = ("InitRoot", "UpdatePosition", "BuildHistogram", "LeafPartition")
+_TREE_STEPS = (*_ROW_STEPS, "InitData", "EvaluateSplits")
 
 
 def time_phases(rows: int, rounds: int) -> dict[str, float]:
@@ -23,15 +24,18 @@ def time_phases(rows: int, rounds: int) -> dict[str, float]:
     frame = pd.DataFrame(rng.standard_normal((100, 100)))
     train, valid = (xgboost.DMatrix(x, label, nthread=1) for _ in range(2))
 
-    def fit(objective: str) -> xgboost.Booster:
-        params = {"objective": objective, "eta": 0.05, "nthread": 1, "eval_metric": "rmse"}
+    def fit(**settings: object) -> xgboost.Booster:
+        params = {"eta": 0.05, "nthread": 1, "eval_metric": "rmse", **settings}
         return xgboost.train(params, train, rounds, evals=[(valid, "valid")], verbose_eval=False)
 
-    def steps(objective: str) -> dict[str, float]:
-        return monitored(lambda: fit(objective).num_features())
+    def steps(**settings: object) -> dict[str, float]:
+        return monitored(lambda: fit(**settings).num_features())
 
-    model = fit("reg:squarederror")  # This bins the matrix too.
-    squared, logistic = steps("reg:squarederror"), steps("binary:logistic")
+    model = fit()  # This bins the matrix too.
+    squared, logistic, sampled = steps(), steps(objective="binary:logistic"), steps(subsample=0.7)
+    # The root's splits count in two timers. With so few bins they take next to no time.
+    coarse = steps(max_bin=2)
+    outside_steps = coarse["UpdateTree"] - sum(coarse.get(s, 0) for s in _TREE_STEPS)
     calls: dict[str, Callable[[], object]] = {
         "`byte-forest`: `inplace_predict`": partial(model.inplace_predict, x),
         "`fast-binning`: `QuantileDMatrix`": partial(xgboost.QuantileDMatrix, x, nthread=1),
@@ -45,6 +49,9 @@ def time_phases(rows: int, rounds: int) -> dict[str, float]:
         "`coded-evaluation`: the evaluation set": squared["EvalOneIter"],
         "`flat-loops`: squared error's gradient": squared["GetGradient"],
         "`flat-loops`: the logistic gradient": logistic["GetGradient"],
+        "`flat-loops`: sampling rows": sampled["BoostNewTrees"] - sampled["UpdateTree"],
+        "`round-buffers`: a round's margins, on two threads": steps(nthread=2)["PredictRaw"],
+        "`inline-sums`: queueing and applying splits": outside_steps,
         **{name: min(timeit.repeat(call, number=1, repeat=3)) for name, call in calls.items()},
     }
 

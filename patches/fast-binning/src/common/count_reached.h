@@ -1,7 +1,7 @@
 /**
  * Copyright 2027, XGBoost Contributors
  * \file count_reached.h
- * \brief A binary search with no branch to mispredict.
+ * \brief A search with no branch to mispredict.
  */
 #ifndef XGBOOST_COMMON_COUNT_REACHED_H_
 #define XGBOOST_COMMON_COUNT_REACHED_H_
@@ -11,16 +11,20 @@
 namespace xgboost::common {
 /** @brief The position that `std::upper_bound` finds in `size` ascending values. */
 inline std::size_t CountReached(float const* values, std::size_t size, float value) {
-  if (size == 0) {
-    return 0;
+  // Each step waits for the last, but its own comparisons overlap. The last few fit in vectors.
+  constexpr std::size_t kMaxScanned = 32;
+  std::size_t first = 0;
+  auto reached = [&](std::size_t i) -> unsigned { return !(value < values[first + i]); };
+  while (size > kMaxScanned) {
+    auto part = size / 4;
+    first += part * (reached(part - 1) + reached(2 * part - 1) + reached(3 * part - 1));
+    size -= 3 * part;
   }
-  std::size_t count = 0;
-  while (size > 1) {
-    auto half = size / 2;
-    count += half * !(value < values[count + half - 1]);
-    size -= half;
+  unsigned count = 0;
+  for (std::size_t i = 0; i < size; ++i) {
+    count += reached(i);
   }
-  return count + !(value < values[count]);
+  return first + count;
 }
 }  // namespace xgboost::common
 

@@ -47,8 +47,8 @@ TEST(SortQueue, KeepsTheOrderOfTiesWhereItCouldMoveACut) {
 
 TEST(CountReached, IsUpperBound) {
   std::vector<float> values;
-  for (int size = 0; size < 40; values.push_back(size++ / 2)) {
-    for (float value = -1; value < 21; value += 0.5f) {
+  for (int size = 0; size < 600; values.push_back(size++ / 2)) {
+    for (float value = -1; value < 301; value += 0.5f) {
       EXPECT_EQ(CountReached(values.data(), size, value),
                 std::upper_bound(values.cbegin(), values.cend(), value) - values.cbegin());
     }

@@ -1,0 +1,52 @@
+/**
+ * Copyright 2027, XGBoost Contributors
+ * \file target_sums.h
+ * \brief A gradient sum for each target, with no allocation when there is only one.
+ */
+#ifndef XGBOOST_TREE_HIST_TARGET_SUMS_H_
+#define XGBOOST_TREE_HIST_TARGET_SUMS_H_
+
+#include <cstddef>  // for size_t
+#include <vector>   // for vector
+
+#include "xgboost/base.h"    // for GradientPairPrecise
+#include "xgboost/linalg.h"  // for VectorView
+
+namespace xgboost::tree {
+class TargetSums {
+ public:
+  template <typename T>
+  void Assign(linalg::VectorView<T> const& sums) {
+    has_one_ = sums.Size() == 1;
+    if (has_one_) {
+      one_ = sums(0);
+    }
+    many_.resize(has_one_ ? 0 : sums.Size());
+    for (std::size_t i = 0; i < many_.size(); ++i) {
+      many_[i] = sums(i);
+    }
+  }
+
+  // NOLINTBEGIN: named as in std::vector.
+  [[nodiscard]] std::size_t size() const { return has_one_ ? 1 : many_.size(); }
+  [[nodiscard]] GradientPairPrecise const* data() const { return has_one_ ? &one_ : many_.data(); }
+  [[nodiscard]] GradientPairPrecise const* begin() const { return this->data(); }
+  [[nodiscard]] GradientPairPrecise const* end() const { return this->data() + this->size(); }
+  // NOLINTEND
+  GradientPairPrecise const& operator[](std::size_t i) const { return this->data()[i]; }
+
+ private:
+  bool has_one_{false};
+  GradientPairPrecise one_;
+  std::vector<GradientPairPrecise> many_;
+};
+
+/** @brief For `SplitEntryContainer::Update`. */
+template <typename T>
+TargetSums& CopyStats(linalg::VectorView<T> const& src, TargetSums* dst) {
+  dst->Assign(src);
+  return *dst;
+}
+}  // namespace xgboost::tree
+
+#endif  // XGBOOST_TREE_HIST_TARGET_SUMS_H_
