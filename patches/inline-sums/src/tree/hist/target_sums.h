@@ -9,6 +9,7 @@
 #include <cstddef>  // for size_t
 #include <vector>   // for vector
 
+#include "../param.h"        // for CopyStats
 #include "xgboost/base.h"    // for GradientPairPrecise
 #include "xgboost/linalg.h"  // for VectorView
 
@@ -20,10 +21,8 @@ class TargetSums {
     has_one_ = sums.Size() == 1;
     if (has_one_) {
       one_ = sums(0);
-    }
-    many_.resize(has_one_ ? 0 : sums.Size());
-    for (std::size_t i = 0; i < many_.size(); ++i) {
-      many_[i] = sums(i);
+    } else {
+      CopyStats(sums, &many_);
     }
   }
 
