@@ -35,6 +35,10 @@ def _ratios(train: Task, test: Task) -> list[float]:
     return [test.deviance(rate) / test.deviance(train.mean_rate) for rate in rates]
 
 
+def _mean(title: str, table: list[fits.Array]) -> tuple[str, ...]:
+    return f"**Mean, {title}**", "", *(f"**{ratio:.4f}**" for ratio in gmean(np.array(table)))
+
+
 def run(data: Path | None, *, quick: bool) -> Iterator[tuple[str, ...]]:
     """Yield a row for each task, and the geometric mean of each set of tasks."""
     sets = {"kept aside": from_r(KEPT_ASIDE), "panels": from_r(PANELS)}
@@ -42,10 +46,13 @@ def run(data: Path | None, *, quick: bool) -> Iterator[tuple[str, ...]]:
         sets = {"synthetic": iter([synthetic(1000)])}
     elif data:
         sets = {"folder": (t for t in read_folder(data).values() if t.family in POWERS)} | sets
+    unseen = []
     for title, tasks in sets.items():
         table = []
         for task in tasks:
             splits = map(task.split, range(1 if quick else 3))
             table.append(gmean([_ratios(*split) for split in splits]))
             yield task.name, f"{len(task.total):,}", *(f"{ratio:#.3g}" for ratio in table[-1])
-        yield f"**Mean, {title}**", "", *(f"**{ratio:.4f}**" for ratio in gmean(np.array(table)))
+        yield _mean(title, table)
+        unseen += [] if title == "folder" else table
+    yield _mean("all but the folder", unseen)

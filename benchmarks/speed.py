@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import gmean
 
+from steadyboost.tasks import read_folder
+
 from .builds import process
 from .peers import Job, Times, time_library
 from .workloads import workloads
@@ -61,6 +63,7 @@ def run(data: Path | None, *, quick: bool) -> Iterator[tuple[str, ...]]:
     Memory is our peak over stock's.
     """
     ratios: dict[int, list[list[float]]] = {1: [], 2: []}
+    n_real = len(read_folder(data)) if data and not quick else 0
     for name, make in islice(workloads(None), 1) if quick else workloads(data):
         job = make()
         for threads, table in ratios.items():
@@ -71,6 +74,9 @@ def run(data: Path | None, *, quick: bool) -> Iterator[tuple[str, ...]]:
             table.append([*speedups, ours.memory / stock.memory])
             seconds = _cells([each.train for each in times], "#.3g")
             yield name, str(threads), *seconds, *_cells(table[-1], ".2f")
-    for threads, table in ratios.items():
-        means = gmean(table, nan_policy="omit")
-        yield "**Geometric mean**", str(threads), *[""] * 4, *(f"**{mean:.2f}**" for mean in means)
+    # The real tasks come first.
+    for title, end in (("Mean, real tasks", n_real), ("Mean, all tasks", None)):
+        for threads, table in ratios.items():
+            if table[:end]:
+                means = (f"**{mean:.2f}**" for mean in gmean(table[:end], nan_policy="omit"))
+                yield f"**{title}**", str(threads), *[""] * 4, *means
