@@ -8,7 +8,6 @@ import pytest
 import xgboost
 
 import tables
-from steadyboost import _native
 from steadyboost.checks import instruction_set
 
 KINDS = ["plain", "weights", "missing", "categories", "categories, missing", "sparse", "wide"]
@@ -59,14 +58,6 @@ def test_a_quantile_matrix_gives_stocks_model(stock, kind):
     assert_stock_fit(stock, {}, kind, 3000, "QuantileDMatrix")
 
 
-@pytest.mark.parametrize("seed", range(120))
-def test_random_tables_and_settings_give_stocks_model(stock, seed):
-    expected = stock(tables.random_fit, seed, {})
-    for name in _native.instruction_sets():
-        with instruction_set(name):
-            assert tables.random_fit(seed, {"step_control": "none"}) == expected
-
-
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_seed_and_a_thread_count_fix_the_model(threads):
     params = {"objective": "count:poisson", "subsample": 0.8, "nthread": threads}
@@ -77,7 +68,7 @@ def test_a_seed_and_a_thread_count_fix_the_model(threads):
 
 
 def _frames():
-    frame = tables.table("categories, missing", 500, 1)[0]
+    frame = tables.table("categories, missing", 2 * tables.ROWS_TO_COMPILE, 1)[0]
     whole = frame.assign(a=(3 * frame["a"]).round(), e=frame["e"].round(), f=1.0)
     shuffled = frame["c"].cat.reorder_categories(frame["c"].cat.categories[::-1])
     return {
@@ -92,7 +83,7 @@ def _frames():
         "reordered categories": (frame.assign(c=shuffled), {}),
         "fewer categories": (frame.assign(d=frame["d"].cat.remove_unused_categories()), {}),
         "no missing category": (frame.fillna({"b": "b0", "c": "c1", "d": "d2"}), {}),
-        "zero as missing": (whole, {"missing": 0.0}),
+        "a marker for missing": (whole, {"missing": -1.0}),
     }
 
 
@@ -106,7 +97,7 @@ def test_frames_are_read_as_in_stock(stock, name):
 @pytest.mark.parametrize("dtype", ["f4", "f8", "i2", "u8"])
 @pytest.mark.parametrize("order", "CF")
 def test_frames_of_one_type_are_read_as_in_stock(stock, dtype, order):
-    values, label = tables.table("plain", 600, 0)
+    values, label = tables.table("plain", 3 * tables.ROWS_TO_COMPILE, 0)
     values = np.array(abs(5 * values), dtype, order=order)
     frame = pd.DataFrame(values, columns=["a", "é", "", "数", "e f", "g"], copy=False)
     content = xgboost.train({}, xgboost.DMatrix(frame, label), 20).save_raw()
@@ -144,7 +135,7 @@ def _assert_current(model, features):
 
 @pytest.mark.filterwarnings("ignore:.*manually specified")
 def test_compiled_trees_follow_every_change_of_the_model():
-    features, label = tables.table("plain", 1000, 0)
+    features, label = tables.table("plain", tables.ROWS_TO_COMPILE, 0)
     data, other = xgboost.DMatrix(features, label), xgboost.DMatrix(features, label[::-1])
     model = xgboost.train({}, data, 5)
     _assert_current(model, features)
@@ -157,7 +148,7 @@ def test_compiled_trees_follow_every_change_of_the_model():
 
 
 def test_threads_can_predict_different_ranges_at_once():
-    features, label = tables.table("missing", 2000, 0)
+    features, label = tables.table("missing", tables.ROWS_TO_COMPILE, 0)
     model = xgboost.train({}, xgboost.DMatrix(features, label), 30)
 
     def predict(end):

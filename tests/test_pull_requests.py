@@ -56,7 +56,7 @@ def test_git_applies_its_patches_and_its_text_is_whole(topic, pristine, tmp_path
 
     text = (tmp_path / "PULL_REQUEST.md").read_text()
     headings = set(re.findall(r"^## (.*)", text, re.MULTILINE))
-    assert headings >= {"Motivation", "Derivation", "Limits", "Evidence", "Tests run"}
+    assert headings >= {"Motivation", "Limits", "Evidence", "Tests run"}
     assert "](../" not in text
     assert "None. The topic's tests" in text
 

@@ -122,3 +122,10 @@ def test_pseudo_huber_has_an_exact_hessian_and_the_same_intercept():
     assert newton.trees_to_dataframe()["Cover"][0] == pytest.approx(exact, rel=1e-5)
     with pytest.raises(XGBoostError, match="`curvature=halley` does not apply"):
         xgboost.train(params | {"curvature": "halley"}, DATA, 1)
+
+
+@pytest.mark.parametrize("scope", ["tree", "leaf"])
+def test_the_largest_cubic_constant_leaves_a_model_that_loads(scope):
+    params = {"step_control": "ada_aicn", "step_scope": scope, "cubic_constant": 1e308}
+    model = xgboost.train(params, xgboost.DMatrix(FEATURES, LABEL / 1000), 3)
+    assert np.isfinite(xgboost.Booster(model_file=model.save_raw()).predict(DATA)).all()

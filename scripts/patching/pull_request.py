@@ -20,7 +20,7 @@ def sections(page: Path) -> dict[str, str]:
 
 def _readme(topic: Topic) -> dict[str, str]:
     parts = sections(topic.folder / "README.md")
-    for name in ("Motivation", "Derivation", "Limits", "Evidence"):
+    for name in ("Motivation", "Limits", "Evidence"):
         if name not in parts:
             raise PatchingError(f"patches/{topic.name}/README.md needs a section `## {name}`.")
     return parts

@@ -6,11 +6,13 @@
 #include "byte_predictor.h"
 
 #include <algorithm>  // for clamp, max, min, sort, unique
+#include <bitset>     // for bitset
 #include <cmath>      // for isnan, log2
 #include <memory>     // for make_shared, shared_ptr
 #include <mutex>      // for lock_guard
+#include <new>        // for bad_alloc
 #include <optional>   // for optional
-#include <utility>    // for move
+#include <utility>    // for exchange, move, pair
 #include <vector>     // for vector
 
 #include "../common/threading_utils.h"  // for ParallelForBlock
@@ -19,16 +21,27 @@
 
 namespace xgboost::predictor {
 struct CompiledTrees {
-  bst_tree_t begin;
-  bst_tree_t end;
+  using Range = std::pair<bst_tree_t, bst_tree_t>;
+
+  Range range;
   /** @brief Nothing if the trees are left to the general predictor. */
   std::optional<Codebook> codebook;
   ByteForest forest;
+
+  /** @brief Another range that is being asked for, and the rows that it still needs to pay. */
+  mutable Range wanted{};
+  mutable double rows_to_go{0};
+  mutable bool counted_categories{false};
 };
 
 namespace {
-// Fewer would not repay a tile, let alone the compilation.
+// Fewer would not repay a tile.
 constexpr std::size_t kMinRows = 128;
+// What compiling costs, counted in the time that the forest saves on one row's step down a tree.
+constexpr double kStepsPerNode = 120;
+constexpr double kStepsPerCategory = 10;
+
+double StepsDown(RegTree const& tree) { return std::log2(tree.NumNodes() + 1); }
 
 /** @brief A codebook of just the splits that these trees make, if encoding with it pays. */
 std::optional<Codebook> CodebookFor(gbm::GBTreeModel const& model, bst_tree_t begin,
@@ -40,7 +53,7 @@ std::optional<Codebook> CodebookFor(gbm::GBTreeModel const& model, bst_tree_t be
       return std::nullopt;
     }
     auto tree = model.trees[i]->HostScView();
-    walk += std::log2(tree.Size() + 1);
+    walk += StepsDown(*model.trees[i]);
     for (bst_node_t nidx = 0; nidx < tree.Size(); ++nidx) {
       if (tree.IsLeaf(nidx) || tree.IsDeleted(nidx)) {
         continue;
@@ -67,17 +80,66 @@ std::optional<Codebook> CodebookFor(gbm::GBTreeModel const& model, bst_tree_t be
   return n_columns <= walk ? std::optional{Codebook{std::move(features)}} : std::nullopt;
 }
 
-std::shared_ptr<CompiledTrees const> Compiled(gbm::GBTreeModel const& model, bst_tree_t begin,
-                                              bst_tree_t end) {
-  std::lock_guard guard{model.Mutex()};
-  if (!model.compiled || model.compiled->begin != begin || model.compiled->end != end) {
-    CompiledTrees trees{begin, end, CodebookFor(model, begin, end), {}};
-    if (trees.codebook && !trees.forest.Compile(model, begin, end, *trees.codebook)) {
-      trees = {begin, end, std::nullopt, {}};
-    }
-    model.compiled = std::make_shared<CompiledTrees const>(std::move(trees));
+/** @brief The rows that one thread has to predict in bytes, to save `cost(tree)` of each tree. */
+template <typename Cost>
+double RowsToRepay(gbm::GBTreeModel const& model, bst_tree_t begin, bst_tree_t end, Cost cost) {
+  double spent = 0, saved = 0;
+  for (auto i = begin; i < end; ++i) {
+    spent += cost(*model.trees[i]);
+    saved += StepsDown(*model.trees[i]);
   }
-  return model.compiled;
+  return spent / saved;
+}
+
+double CostOfNodes(RegTree const& tree) { return kStepsPerNode * tree.NumNodes(); }
+
+double CostOfCategories(RegTree const& tree) {
+  std::size_t n_chosen = 0;
+  for (auto word : tree.GetSplitCategories(DeviceOrd::CPU())) {
+    n_chosen += word == 0 ? 0 : std::bitset<32>{word}.count();
+  }
+  return kStepsPerCategory * n_chosen;
+}
+
+CompiledTrees Compile(gbm::GBTreeModel const& model, bst_tree_t begin, bst_tree_t end) {
+  try {
+    CompiledTrees trees{{begin, end}, CodebookFor(model, begin, end), {}};
+    if (trees.codebook && trees.forest.Compile(model, begin, end, *trees.codebook)) {
+      return trees;
+    }
+  } catch (std::bad_alloc const&) {
+    // The general predictor needs no copy of the trees, so it can still succeed.
+  }
+  return {{begin, end}, std::nullopt, {}};
+}
+
+/** @brief Null until this batch and those before it on the same range would have repaid it. */
+std::shared_ptr<CompiledTrees const> Compiled(gbm::GBTreeModel const& model, bst_tree_t begin,
+                                              bst_tree_t end, double rows_per_thread) {
+  CompiledTrees::Range const range{begin, end};
+  std::lock_guard guard{model.Mutex()};
+  if (!model.compiled) {
+    model.compiled = std::make_shared<CompiledTrees const>();
+  }
+  auto const& last = *model.compiled;
+  if (last.range == range) {
+    last.wanted = {};
+    return model.compiled;
+  }
+  if (std::exchange(last.wanted, range) != range) {
+    last.rows_to_go = RowsToRepay(model, begin, end, CostOfNodes);
+    last.counted_categories = false;
+  }
+  last.rows_to_go -= rows_per_thread;
+  // Counting the categories takes as long as a small batch, so it waits until it matters.
+  if (last.rows_to_go <= 0 && !std::exchange(last.counted_categories, true)) {
+    last.rows_to_go += RowsToRepay(model, begin, end, CostOfCategories);
+  }
+  if (last.rows_to_go > 0) {
+    return nullptr;
+  }
+  model.compiled.reset();  // The old forest is freed before the new one is made.
+  return model.compiled = std::make_shared<CompiledTrees const>(Compile(model, begin, end));
 }
 }  // namespace
 
@@ -88,8 +150,8 @@ bool TryPredictInBytes(gbm::GBTreeModel const& model, bst_tree_t begin, bst_tree
       common::simd::Selected() == common::simd::Isa::kScalar) {
     return false;
   }
-  auto trees = Compiled(model, begin, end);
-  if (!trees->codebook) {
+  auto trees = Compiled(model, begin, end, static_cast<double>(rows.size) / n_threads);
+  if (!trees || !trees->codebook) {
     return false;
   }
   // A thread takes as many tiles at once as its cache holds beside the trees.

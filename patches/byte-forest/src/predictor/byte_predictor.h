@@ -16,7 +16,7 @@ namespace xgboost::predictor {
 /**
  * @brief Add the model's trees in [begin, end), unweighted, to `out`.
  *
- * The last range to be compiled is kept with the model.
+ * A range is compiled once enough rows have asked for it, and is then kept with the model.
  *
  * @return False, with nothing done, if the general predictor would be faster.
  */

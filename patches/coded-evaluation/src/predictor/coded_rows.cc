@@ -47,7 +47,7 @@ std::vector<Codebook::Feature> PossibleSplits(GHistIndexMatrix const& train,
 void CodedRows::Encode(Context const* ctx, DMatrix* train, DMatrix* matrix,
                        gbm::GBTreeModel const& model) {
   auto const& info = matrix->Info();
-  if (!train->SingleColBlock() || !matrix->SingleColBlock() ||
+  if (train->IsExternalMemory() || matrix->IsExternalMemory() ||
       !train->PageExists<GHistIndexMatrix>() || info.num_col_ != train->Info().num_col_ ||
       common::simd::Selected() == common::simd::Isa::kScalar) {
     return;

@@ -58,6 +58,10 @@ constexpr Field kFields[] = {
 using Rule = Penalties (*)(RoundMoments<double> const&);
 
 Rule RuleFor(ObjFunction const* objective) {
+  // The SYCL updater reads its own copy of the penalties, so it would never see an estimate.
+  if (objective && objective->Ctx()->IsSycl()) {
+    return nullptr;
+  }
   if (dynamic_cast<obj::PowerVarianceObjective const*>(objective)) {
     return &ByDispersion;
   }
@@ -164,7 +168,7 @@ void Credibility::CheckApplies(ObjFunction const* objective, GradientBooster con
   if (!RuleFor(objective) || !dynamic_cast<GBTree const*>(&booster)) {
     LOG(FATAL) << "`credibility=" << strength_
                << "` applies only to trees on the built-in Poisson, Tweedie, Gamma, pseudo-Huber "
-                  "and normal objectives. Leave it unset, or set it to 0.";
+                  "and normal objectives, on the CPU or CUDA. Leave it unset, or set it to 0.";
   }
 }
 

@@ -31,3 +31,19 @@ def test_names_are_checked_again_after_a_change(renamed):
     (matrix if renamed == "matrix" else booster).feature_names = ["é", "a"]
     with pytest.raises(ValueError, match="feature_names mismatch"):
         booster.update(matrix, 2)
+
+
+def test_a_matrix_needs_no_hash_and_equal_ones_are_checked_apart():
+    class Equal(xgb.DMatrix):
+        def __eq__(self, other):
+            return True
+
+    booster = xgb.train({}, Equal(np.eye(2), [0, 1], feature_names=["a", "b"]), 2)
+    with pytest.raises(ValueError, match="feature_names mismatch"):
+        booster.update(Equal(np.eye(2), [0, 1], feature_names=["b", "a"]), 2)
+
+
+def test_a_model_that_is_continued_brings_its_own_names():
+    first, second = (xgb.DMatrix(np.eye(2), [0, 1], feature_names=list(n)) for n in ("ab", "ba"))
+    with pytest.raises(ValueError, match="feature_names mismatch"):
+        xgb.train({}, second, 1, xgb_model=xgb.train({}, first, 1))

@@ -5,7 +5,7 @@
  */
 #include "aicn.h"
 
-#include <algorithm>  // for count, max
+#include <algorithm>  // for count, max, min
 #include <cmath>      // for abs, sqrt
 #include <cstddef>    // for size_t
 #include <numeric>    // for accumulate
@@ -14,7 +14,9 @@ namespace xgboost::step {
 namespace {
 // On an easy problem every first trial passes, and C would underflow.
 constexpr double kMinProduct = 1e-6;
-// From that floor, enough to reach a factor of 1e-6.
+// Far beyond any C that leaves a step, and far enough below overflow for all the doublings.
+constexpr double kMaxConstant = 1e200;
+// From the floor, enough to reach a factor of 1e-6.
 constexpr std::int32_t kMaxTrials = 64;
 }  // namespace
 
@@ -27,6 +29,7 @@ AdaptiveStep Adapt(double cubic_constant, PerPart const& slopes, PerPart const& 
   auto n_parts = slopes.size();
   auto delta = std::sqrt(std::abs(std::accumulate(slopes.cbegin(), slopes.cend(), 0.0)));
   auto first = delta > 0 ? std::max(cubic_constant, kMinProduct / delta) : cubic_constant;
+  first = std::min(first, kMaxConstant);
   auto damping = [&](double c, std::size_t i) {
     return Damping(c, std::sqrt(std::abs(slopes[i])));
   };

@@ -24,7 +24,9 @@ class ByteForestTest : public BackendTest {
     return predictions;
   }
 
-  std::optional<std::vector<float>> InBytes(Forest const& forest, Table const& table) const {
+  /** @brief One batch through the trees up to `end`, or through all of them. */
+  std::optional<std::vector<float>> Once(Forest const& forest, Table const& table,
+                                         bst_tree_t end = 0) const {
     auto matrix = table.Matrix();
     auto page = (*matrix->GetBatches<SparsePage>().begin()).GetView();
     auto read = [&](std::size_t row, float* out) {
@@ -36,9 +38,18 @@ class ByteForestTest : public BackendTest {
     auto n_outputs = model.learner_model_state->OutputLength();
     std::vector<float> sums(table.n_rows * n_outputs);
     auto out = linalg::MakeTensorView(&ctx_, common::Span{sums}, table.n_rows, n_outputs);
-    auto done =
-        TryPredictInBytes(model, 0, model.trees.size(), {0, table.n_rows, read, {}}, 3, out);
+    end = end == 0 ? model.trees.size() : end;
+    auto done = TryPredictInBytes(model, 0, end, {0, table.n_rows, read, {}}, 3, out);
     return done ? std::optional{sums} : std::nullopt;
+  }
+
+  /** @brief Repeat the batch until it has repaid the compiling of any of these tests' forests. */
+  std::optional<std::vector<float>> InBytes(Forest const& forest, Table const& table) const {
+    std::optional<std::vector<float>> sums;
+    for (std::size_t n_rows = 0; !sums && n_rows < 400000; n_rows += table.n_rows) {
+      sums = Once(forest, table);
+    }
+    return sums;
   }
 
   void ExpectGeneral(Forest* forest, Table const& table) const {
@@ -87,5 +98,18 @@ TEST_P(ByteForestTest, LeavesFewRowsAndLongPathsToTheGeneralPredictor) {
   Forest deep{&ctx_, table.Matrix(), {{"max_depth", "100"}, {"lambda", "0"}}};
   ASSERT_GT(deep.Grow(3).Model().trees.front()->MaxDepth(), 7 + 32);
   EXPECT_FALSE(InBytes(deep, table));
+}
+
+TEST_P(ByteForestTest, CompilesOnlyForRowsThatRepayIt) {
+  Table small{200, {200, 200, 200}}, large{100000, small.levels};
+  Forest forest{&ctx_, Table{20000, small.levels}.Matrix(), {{"max_depth", "8"}}};
+  auto has_vectors = GetParam() != "scalar";
+  EXPECT_FALSE(Once(forest.Grow(4), small));
+  EXPECT_EQ(Once(forest, large).has_value(), has_vectors);
+  // Small batches on another range neither add up across these nor displace the compiled one.
+  for (int i = 0; i < 200; ++i) {
+    ASSERT_FALSE(Once(forest, small, 3));
+    ASSERT_EQ(Once(forest, small).has_value(), has_vectors);
+  }
 }
 }  // namespace xgboost::predictor

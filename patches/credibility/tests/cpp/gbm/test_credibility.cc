@@ -5,9 +5,10 @@
 
 #include <cmath>  // for log
 
-#include "../../../src/common/kernel.h"  // for DispatchKernel
-#include "../../../src/gbm/penalties.h"  // for ByDispersion
-#include "../common/test_simd.h"         // for BackendTest
+#include "../../../src/common/kernel.h"    // for DispatchKernel
+#include "../../../src/gbm/credibility.h"  // for Credibility
+#include "../../../src/gbm/penalties.h"    // for ByDispersion
+#include "../common/test_simd.h"           // for BackendTest
 #include "../learner_helpers.h"
 #include "../power_variance_helpers.h"
 
@@ -62,6 +63,19 @@ TEST_P(Credibility, TheModelIsTheSameInAnyUnit) {
       EXPECT_NEAR(scaled[i] - std::log(unit), usual[i], 1e-4);
     }
   }
+}
+
+TEST(CredibilityOnSycl, IsRefusedIfAskedFor) {
+  Context ctx;
+  LearnerModelState model;
+  std::unique_ptr<GradientBooster> trees{GradientBooster::Create("gbtree", &ctx, &model)};
+  std::unique_ptr<ObjFunction> objective{ObjFunction::Create("count:poisson", &ctx)};
+  gbm::Credibility credibility;
+  credibility.Configure({{"credibility", "1"}});
+  EXPECT_NO_THROW(credibility.CheckApplies(objective.get(), *trees));
+  ctx.UpdateAllowUnknown(Args{{"device", "sycl"}});
+  ASSERT_TRUE(ctx.IsSycl());
+  EXPECT_THROW(credibility.CheckApplies(objective.get(), *trees), dmlc::Error);
 }
 
 TEST(Penalties, KnownValues) {

@@ -31,10 +31,19 @@ void FeatureBundles::Choose(GHistIndexMatrix const& page) {
   std::stable_sort(members.begin(), members.end(),
                    [](auto const& l, auto const& r) { return l.n_codes > r.n_codes; });
   auto max_cells = std::clamp<std::size_t>(page.Size() / 64, 16, 256);
+  // A bundle with no room for one feature has none for the next of the same size, so the search
+  // goes on from where it was. It starts over at most `max_cells` times.
+  std::size_t first_with_room = 0, size = max_cells + 1;
   for (auto const& member : members) {
-    auto bundle = std::find_if(bundles_.begin(), bundles_.end(), [&](Bundle const& other) {
-      return std::size_t{other.n_cells} * member.n_codes <= max_cells;
-    });
+    if (member.n_codes < size) {
+      size = member.n_codes;
+      first_with_room = 0;
+    }
+    auto bundle =
+        std::find_if(bundles_.begin() + first_with_room, bundles_.end(), [&](Bundle const& other) {
+          return std::size_t{other.n_cells} * member.n_codes <= max_cells;
+        });
+    first_with_room = bundle - bundles_.begin();
     if (bundle == bundles_.end()) {
       if (bundles_.size() > kSparseCost * page.row_ptr[page.Size()] / page.Size()) {
         return bundles_.clear();

@@ -102,12 +102,14 @@ TEST(FeatureBundles, NoneForRowsThatRepeatAFeature) {
       features.insert(features.end(), {0, 1});
       starts.push_back(features.size());
     }
-    features.back() = last;
     std::vector<float> values(features.size(), 1.0f);
     data::CSRArrayAdapter adapter{linalg::Make1dInterface(starts.data(), starts.size()),
                                   linalg::Make1dInterface(features.data(), features.size()),
                                   linalg::Make1dInterface(values.data(), values.size()), 3};
     std::unique_ptr<DMatrix> matrix{DMatrix::Create(&adapter, -1, 1)};
+    // The entry is changed afterwards, as a matrix may refuse to be made with it.
+    auto const& page = *matrix->GetBatches<SparsePage>().begin();
+    const_cast<SparsePage&>(page).data.HostVector().back().index = last;
     Context ctx;
     FeatureBundles bundles;
     bundles.Reset(&ctx, *matrix->GetBatches<GHistIndexMatrix>(&ctx, {256, 0.2}).begin());
