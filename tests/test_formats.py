@@ -9,7 +9,7 @@ import treelite
 import xgboost
 
 import stock_jobs
-from samples import tweedie
+from samples import FAMILY, objective_name, tweedie
 from saved_boosters import FOLDER, PARAMS, data
 
 FILES = sorted(file.name for file in FOLDER.glob("booster_*") if file.suffix != ".txt")
@@ -72,3 +72,11 @@ def test_treelite_reads_a_model_with_all_our_keys():
     model = xgboost.Booster(model_file=content)
     served = treelite.gtil.predict(treelite.frontend.from_xgboost(model), features)
     np.testing.assert_allclose(served.ravel(), model.inplace_predict(features), 1e-5)
+
+
+@pytest.mark.parametrize("params", FAMILY, ids=objective_name)
+def test_treelite_predicts_the_same_below_the_floor_of_the_intercept(params):
+    features = stock_jobs.matrix("tiny").get_data().toarray()
+    model = xgboost.Booster(model_file=stock_jobs.train(params, "tiny")[0]["ubj"])
+    served = treelite.gtil.predict(treelite.frontend.from_xgboost(model), features)
+    np.testing.assert_allclose(served.ravel(), model.inplace_predict(features), 1e-4)

@@ -26,7 +26,9 @@ LINKED = "src/gbm/prediction_origin.h"
 def project(tmp_path):
     """Only the first topics, so that later ones cannot change which topics share a file."""
     project = Project(copy_project(tmp_path / "a clone"))
-    (project.root / "patches/series").write_text("simd\npower-variance\noffset-cache\n")
+    (project.root / "patches/series").write_text(
+        "simd\nmodel-attributes\npower-variance\noffset-cache\n"
+    )
     project("checkout")
     return project
 

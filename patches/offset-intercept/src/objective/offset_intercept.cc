@@ -7,8 +7,9 @@
 
 #include <dmlc/registry.h>
 
-#include <algorithm>  // for all_of
+#include <algorithm>  // for all_of, max
 #include <cmath>      // for abs, isfinite, log
+#include <utility>    // for move
 #include <vector>     // for vector
 
 #include "../common/kernel.h"    // for DispatchKernel
@@ -132,6 +133,7 @@ InterceptRound::InterceptRound(ObjFunction const* objective, MetaInfo const& inf
     return;  // The intercept would be dropped, and rescaled, with its tree.
   } else if (!has_offset_) {
     shift = LostToFloor(model);
+    floored_ = !shift.empty();
   } else if (model.boost_from_average) {
     shift = FitToOffset(*family, info, model.OutputLength());
     fitted_ = true;
@@ -157,6 +159,17 @@ void InterceptRound::Finish(Context const* ctx, LearnerModelState* model, Offset
     auto n_outputs = model->OutputLength();
     model->SetBaseScore(ctx, std::vector<float>(n_outputs, 1.0f),
                         linalg::Zeros<float>(ctx, n_outputs));
+  } else if (floored_) {
+    // Other programs that read the model apply no floor, so it has to hold what is really used.
+    auto values = model->BaseScoreValue();
+    for (auto& value : values) {
+      value = std::max(value, kRtEps);
+    }
+    auto margins = model->BaseScore(DeviceOrd::CPU()).Values();
+    model->SetBaseScore(
+        ctx, std::move(values),
+        linalg::Vector<float>{
+            margins.data(), margins.data() + margins.size(), {margins.size()}, ctx->Device()});
   }
 }
 }  // namespace xgboost::obj

@@ -66,6 +66,7 @@ class InterceptRound {
   gbm::FoldedIntercept* intercept_{nullptr};
   bool has_offset_{false};
   bool fitted_{false};
+  bool floored_{false};
 };
 }  // namespace xgboost::obj
 
