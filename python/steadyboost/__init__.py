@@ -21,8 +21,7 @@ from .step_log import StepLog
 
 if TYPE_CHECKING:
     from .displays import DoubleLiftDisplay, LiftDisplay, LorenzDisplay, ObservedPredictedDisplay
-    from .estimator import XGBTweedieRegressor
-    from .scoring import d2_scorer
+    from .estimator import XGBTweedieRegressor, d2_scorer
 
 __all__ = [
     "DoubleLiftDisplay",
@@ -41,6 +40,6 @@ def __getattr__(name: str) -> Any:
     """Import what needs the optional packages on first use."""
     if name not in __all__:
         raise AttributeError(f"module 'steadyboost' has no attribute {name!r}")
-    module = {"XGBTweedieRegressor": "estimator", "d2_scorer": "scoring"}.get(name, "displays")
+    module = "displays" if name.endswith("Display") else "estimator"
     with needs_extra(name):
         return getattr(importlib.import_module(f".{module}", __name__), name)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
-from .amounts import Array, as_amounts, as_rates
+from .columns import Array, as_amounts, as_rates, as_series, read_series
 
 
 def _rows(y: Any, predictions: dict[str, Any], exposure: Any, sample_weight: Any) -> pd.DataFrame:
@@ -95,7 +95,7 @@ def feature_table(
 ) -> pd.DataFrame:
     """Return the observed and predicted rate for each level of a feature, or band of its values."""
     rows = _rows(y, {"predicted": y_pred}, exposure, sample_weight)
-    column = values.to_pandas() if hasattr(values, "to_pandas") else pd.Series(values)
+    column = as_series(read_series(values))
     if len(column) != len(y):
         raise ValueError(f"The feature has {len(column)} values, for {len(y)} totals.")
     column = column.iloc[rows.index].set_axis(rows.index).infer_objects()

@@ -9,8 +9,8 @@ from matplotlib import pyplot, ticker
 from matplotlib.axes import Axes
 
 from . import diagnostics
-from .scoring import unwrap
-from .tables import as_series, as_table, column_names, read_columns
+from .columns import as_series, read_table
+from .estimator import unwrap
 
 _MAX_TICKS = 40
 
@@ -236,11 +236,11 @@ class ObservedPredictedDisplay(_Display):
     ) -> Self:
         """Plot a fitted model by any column of ``X``, which need not be one that it uses."""
         y_pred, exposure = _predictions(estimator, X)
-        table = as_table(X)
-        names = column_names(table)
+        table = read_table(X)
+        names = table.names or list(map(str, range(table.shape[1])))
         if str(feature) not in names:
             raise ValueError(f"X has no column {feature!r}.")
-        values = as_series(read_columns(table)[names.index(str(feature))])
+        values = as_series(table.column(names.index(str(feature))))
         options = {"name": str(feature)} | options
         return cls.from_predictions(y, y_pred, values, exposure=exposure, **options)
 

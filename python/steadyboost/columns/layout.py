@@ -1,0 +1,293 @@
+"""Finds the exposure in a table, and makes its other columns what a booster was trained on."""
+
+import math
+import numbers
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from .amounts import Array, as_amounts
+from .bad_rows import BadRows
+from .factors import Factor
+from .precision import LARGEST, LARGEST_EXACT, checked_origin, from_origin
+from .tables import Coded, Column, Matrix, Table, as_coded, as_numbers, as_series
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns of the training data.
+
+    Attributes
+    ----------
+    names : list of str
+        All of them, in order. Those of a matrix are their positions.
+    exposure : int or None
+        The position of the exposure.
+    by_name : bool
+        Whether later frames are matched by name, and not by position.
+    as_frame : bool
+        Whether the booster was given a frame, and so knows names and categories.
+    factors : dict of Factor
+        The categorical columns.
+    origins : dict of float
+        What is subtracted from the columns that single precision could not hold otherwise.
+    missing : float
+        The number that marks a blank, besides NaN.
+    sparse : bool or None
+        Whether training had a sparse matrix, in which a booster takes zeros for blanks. Later
+        input is given the same meaning. The first saved format does not say.
+    """
+
+    names: list[str]
+    exposure: int | None
+    by_name: bool
+    as_frame: bool = False
+    factors: dict[str, Factor] = field(default_factory=dict)
+    origins: dict[str, float] = field(default_factory=dict)
+    missing: float = math.nan
+    sparse: bool | None = None
+
+    @classmethod
+    def of(cls, table: Table, exposure: str | int | None) -> Self:
+        """Name the columns of a table. What they hold is left to :meth:`learn`."""
+        by_name = table.names is not None
+        names = table.names or list(map(str, range(table.shape[1])))
+        columns = cls(names, None, by_name, as_frame=by_name)
+        columns = replace(columns, exposure=columns.position_of(exposure))
+        if not columns.features:
+            raise ValueError("X has 0 feature(s), apart from any exposure. It needs at least one.")
+        return columns
+
+    def position_of(self, exposure: str | int | None) -> int | None:
+        """Return the position of the column that the parameter `exposure` stands for."""
+        names = self.names
+        if exposure is None:
+            return None
+        if self.by_name and str(exposure) in names:
+            return names.index(str(exposure))
+        if isinstance(exposure, numbers.Integral) and -len(names) <= exposure < len(names):
+            return int(exposure) % len(names)
+        known = (
+            f"Its columns are {names}."
+            if self.by_name
+            else f"It is an array of {len(names)} columns, so give a position. In a pipeline, "
+            "`set_output(transform='pandas')` keeps the names."
+        )
+        raise ValueError(f"X has no exposure column {exposure!r}. {known}")
+
+    @cached_property
+    def features(self) -> list[str]:
+        """The names without the exposure."""
+        return [name for i, name in enumerate(self.names) if i != self.exposure]
+
+    @property
+    def exposure_name(self) -> str | None:
+        """The name of the exposure, if there is one."""
+        return None if self.exposure is None else self.names[self.exposure]
+
+    def booster_name(self, name: str) -> str:
+        """Rename a feature that has an origin, so that a booster refuses the raw column."""
+        origin = self.origins.get(name)
+        return f"{name} {'-' if origin > 0 else '+'} {abs(origin)}" if origin else name
+
+    def learn(self, table: Table, rows: Any, categorical: Collection[int]) -> Self:
+        """Find the factors and origins of a first fit, from the rows that have any weight.
+
+        Text and categories are factors, as are the features at the positions `categorical`.
+        """
+        factors = {self.features[i]: Factor([]) for i in categorical}
+        if table.matrix is None:
+            for name, position in zip(self.features, self._positions(table), strict=True):
+                column = table.column(position)
+                if isinstance(column, Coded) and column.kind != "objects":
+                    factors[name] = Factor([])
+        is_sparse = sparse.issparse(table.matrix) and not factors
+        learned = replace(self, factors=factors, sparse=is_sparse)
+        # An origin would fill in the zeros of a sparse matrix.
+        learned = learned.extend(table, rows, find_origins=not is_sparse)
+        return replace(learned, as_frame=bool(self.by_name or factors or learned.origins))
+
+    def extend(self, table: Table, rows: Any, *, find_origins: bool = False) -> Self:
+        """Add the new labels of these rows, and check that their numbers can be told apart."""
+        factors, origins = {}, {}
+        suspects = _columns_to_check(table)
+        for name, position in zip(self.features, self._positions(table), strict=True):
+            if name in self.factors:
+                column = as_coded(table.column(position))
+                factors[name] = self.factors[name].with_labels_of(name, column, rows)
+            elif position in suspects or name in self.origins:
+                values = as_numbers(name, table.column(position))
+                given = None if find_origins else self.origins.get(name, 0)
+                if origin := checked_origin(name, values, rows, given):
+                    origins[name] = origin
+        return replace(self, factors=factors, origins=origins)
+
+    def has_exposure(self, table: Table) -> bool:
+        """Return whether there is an exposure, and the table has that column."""
+        if self.by_name and table.names is not None:
+            return self.exposure_name in table.names
+        return self.exposure is not None and table.shape[1] == len(self.names)
+
+    def exposure_in(self, table: Table) -> Array:
+        """Return the exposure of each row."""
+        name, position = self.exposure_name, self.exposure
+        if name is None or position is None:
+            return np.ones(table.shape[0])
+        if self.by_name and table.names is not None:
+            if name not in table.names:
+                raise ValueError(f"X has no exposure column {name!r}. `predict_rate` needs none.")
+            position = table.names.index(name)
+        elif table.shape[1] != len(self.names):
+            raise self._wrong_width(table)
+        column = table.column(position)
+        values = as_series(column) if isinstance(column, Coded) else column
+        return as_amounts(values, f"The exposure {name!r}")
+
+    def features_in(self, table: Table, *, refuse_new: bool = False) -> Matrix:
+        """Return the features as a matrix of numbers and codes, with NaN for blanks."""
+        positions = self._positions(table)
+        if table.matrix is None or self.factors or self.origins:
+            features = np.empty((len(positions), table.shape[0]), np.float32)
+            with np.errstate(over="ignore"):
+                for i, (name, position) in enumerate(zip(self.features, positions, strict=True)):
+                    features[i] = self._feature(name, table.column(position), refuse_new)
+            features, is_finite = features.T, _is_finite(features)
+        else:
+            # Zeros that were values in training have to be stored.
+            matrix = _dense(table.matrix) if self.sparse is False else table.matrix
+            matrix = self._without_marker(matrix)
+            features, is_finite = _select(matrix, positions), _is_finite(matrix)
+        if not is_finite:
+            self._refuse_infinities(table, features)
+        return _without_zeros(features) if self.sparse else features
+
+    def for_booster(self, features: Matrix, index: pd.Index | None = None) -> Any:
+        """Give a matrix from :meth:`features_in` the names and categories that a booster stores."""
+        if not self.as_frame:
+            return features
+        names = list(map(self.booster_name, self.features))
+        if not self.factors:
+            return pd.DataFrame(features, index, names, copy=False)
+        columns: dict[str, Any] = dict(zip(names, np.ascontiguousarray(features.T), strict=True))
+        for name, factor in self.factors.items():
+            codes = np.fmax(columns[name], -1).astype(np.int32)
+            columns[name] = pd.Categorical.from_codes(codes, factor.categories, validate=False)
+        return pd.DataFrame(columns, index, copy=False)
+
+    @cached_property
+    def _positions_by_width(self) -> dict[int, Sequence[int]]:
+        n_columns, n_features = len(self.names), len(self.features)
+        if self.exposure in (None, n_features):
+            beside_exposure: Sequence[int] = range(n_features)
+        elif self.exposure == 0:
+            beside_exposure = range(1, n_columns)
+        else:
+            beside_exposure = [i for i in range(n_columns) if i != self.exposure]
+        return {n_features: range(n_features), n_columns: beside_exposure}
+
+    def _positions(self, table: Table) -> Sequence[int]:
+        """Return where the table has each feature. It need not have the exposure."""
+        if self.by_name and table.names not in (None, self.names, self.features):
+            where = {name: i for i, name in enumerate(table.names or [])}
+            if absent := [name for name in self.features if name not in where]:
+                raise ValueError(f"X lacks the columns {absent}, which the model was trained on.")
+            return [where[name] for name in self.features]
+        if table.shape[1] not in self._positions_by_width:
+            raise self._wrong_width(table)
+        return self._positions_by_width[table.shape[1]]
+
+    def _wrong_width(self, table: Table) -> ValueError:
+        hint = "" if self.exposure is None else f" Column {self.exposure} is the exposure."
+        return ValueError(
+            f"X has {table.shape[1]} features, but XGBTweedieRegressor is expecting "
+            f"{len(self.names)} features as input.{hint}"
+        )
+
+    def _feature(self, name: str, column: Column, refuse_new: bool) -> Any:
+        if factor := self.factors.get(name):
+            codes = factor.codes(name, as_coded(column), refuse_new=refuse_new)
+            # The trees of the first saved format took the code that equals `missing` for a blank.
+            return codes if factor.reserved else self._without_marker(codes)
+        values = self._without_marker(as_numbers(name, column))
+        if name in self.origins and values.dtype == np.float32 and (values == values).any():
+            bad = BadRows(values == values)
+            raise ValueError(
+                f"Column {name!r} has {values[bad.first]} {bad} in single precision (float32), "
+                "which has lost digits that the model uses. Pass it as in training."
+            )
+        return from_origin(values, self.origins.get(name, 0))
+
+    def _without_marker(self, values: Any) -> Any:
+        """Put NaN for `missing`. Like a booster, compare the two in single precision."""
+        if math.isnan(self.missing):
+            return values
+        if sparse.issparse(values):
+            data = self._without_marker(values.data)
+            return sparse.csr_matrix((data, values.indices, values.indptr), values.shape)
+        with np.errstate(over="ignore"):
+            return np.where(values.astype(np.float32) == np.float32(self.missing), np.nan, values)
+
+    def _refuse_infinities(self, table: Table, features: Matrix) -> None:
+        too_large = abs(features) > np.float64(LARGEST)
+        for i in too_large.sum(axis=0).nonzero()[-1][:1]:  # There is none if it was the exposure.
+            name, column = self.features[i], table.column(self._positions(table)[i])
+            bad = BadRows(_dense(too_large[:, [i]])[:, 0])
+            raise ValueError(
+                f"Column {name!r} has {as_numbers(name, column)[bad.first]} {bad}. A feature must "
+                "be finite in single precision (float32), or NaN for a blank."
+            )
+
+
+def as_dense_codes(features: Matrix) -> NDArray[np.float32]:
+    """Copy a matrix from `Columns.features_in`, with NaN wherever a booster sees a blank."""
+    if not sparse.issparse(features):
+        return np.array(features, np.float32, order="C")
+    dense, stored = np.full(features.shape, np.nan, np.float32), features.tocoo()
+    dense[stored.row, stored.col] = stored.data
+    return dense
+
+
+def _columns_to_check(table: Table) -> Collection[int]:
+    """Return the columns that may need more than single precision, without filling sparse ones."""
+    matrix = table.matrix
+    if sparse.issparse(matrix):
+        return set(matrix.indices[abs(matrix.data.astype(float)) > LARGEST_EXACT].tolist())
+    is_single = matrix is not None and np.can_cast(matrix.dtype, np.float32)
+    return range(0 if is_single else table.shape[1])
+
+
+def _is_finite(matrix: Matrix) -> bool:
+    """Return whether single precision has no infinity for any of it."""
+    values: NDArray[Any] = matrix.data if sparse.issparse(matrix) else matrix
+    if values.dtype.kind != "f":
+        return True
+    if values.dtype.itemsize <= 4:
+        return not np.isinf(values).any()
+    lowest, highest = (end.reduce(values, axis=None, initial=0) for end in (np.fmin, np.fmax))
+    return bool(lowest >= -LARGEST and highest <= LARGEST)
+
+
+def _select(matrix: Matrix, positions: Sequence[int]) -> Matrix:
+    if isinstance(positions, range):  # A view spares the copy.
+        whole = len(positions) == matrix.shape[1]
+        return matrix if whole else matrix[:, positions.start : positions.stop]
+    return matrix[:, positions]
+
+
+def _dense(matrix: Matrix) -> Matrix:
+    return matrix.toarray() if sparse.issparse(matrix) else matrix
+
+
+def _without_zeros(features: Matrix) -> Matrix:
+    """Leave out every zero, so that its meaning does not depend on whether it was stored."""
+    features = sparse.csr_matrix(features, dtype=np.float32)
+    if not features.data.all():
+        features = features.copy()
+        features.eliminate_zeros()
+    return features

@@ -1,0 +1,77 @@
+"""Edits a booster through its model file, in ways that any reader of such files understands."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import xgboost
+
+from .ubjson import decode, encode
+
+#: The arrays of a tree, under their names in the file. A leaf's value is in "split_conditions".
+Tree = dict[str, Any]
+
+_NO_CATEGORIES = encode({"categories_nodes": np.empty(0, ">i4")})[1:-1]
+
+
+class ModelFile:
+    """A booster's model, in which dropout's weights have been multiplied into the leaves.
+
+    Attributes
+    ----------
+    model : dict
+        The part that holds the trees, each in bytes, or the linear booster's weights.
+    """
+
+    def __init__(self, booster: xgboost.Booster) -> None:
+        self._booster = booster
+        self._content = decode(bytes(booster.save_raw("ubj")))
+        self.model: dict[str, Any] = self._content["learner"]["gradient_booster"]["model"]
+        for i, weight in enumerate(self.model.pop("weight_drop", [])):
+            with self.editing(i) as tree:
+                change_leaves(tree, times=weight)
+
+    def with_categorical_splits(self) -> list[int]:
+        """Return the positions of the trees that have any."""
+        return [i for i, tree in enumerate(self.model["trees"]) if _NO_CATEGORIES not in tree]
+
+    def smallest_first(self) -> list[int]:
+        """Return the positions of all trees by their size, and among equals from the last."""
+        trees = self.model["trees"]
+        return sorted(range(len(trees)), key=lambda i: (len(trees[i]), -i))
+
+    @contextmanager
+    def editing(self, position: int) -> Iterator[Tree]:
+        """Give a tree whose arrays may be replaced, by arrays or lists."""
+        tree = decode(self.model["trees"][position])
+        arrays = {key: value for key, value in tree.items() if isinstance(value, np.ndarray)}
+        yield tree
+        tree |= {key: np.asarray(tree[key], array.dtype) for key, array in arrays.items()}
+        self.model["trees"][position] = encode(tree)
+
+    def store(self) -> None:
+        """Load the edited model into the booster."""
+        self._booster.load_model(bytearray(encode(self._content)))
+
+
+def change_leaves(tree: Tree, *, times: float = 1, plus: float = 0) -> None:
+    """Scale and shift every leaf of a tree."""
+    values = tree["split_conditions"]
+    tree["split_conditions"] = np.where(tree["left_children"] < 0, values * times + plus, values)
+
+
+def category_sets(tree: Tree) -> dict[int, list[int]]:
+    """Return the codes that go to the right at each categorical split."""
+    codes = tree["categories"].tolist()
+    parts = (tree[f"categories_{part}"].tolist() for part in ("nodes", "segments", "sizes"))
+    return {node: codes[start : start + size] for node, start, size in zip(*parts, strict=True)}
+
+
+def set_category_sets(tree: Tree, sets: dict[int, list[int]]) -> None:
+    """Replace what :func:`category_sets` returns."""
+    nodes = sorted(sets)
+    sizes = np.array([len(sets[node]) for node in nodes], int)
+    tree["categories"] = [code for node in nodes for code in sets[node]]
+    tree["categories_nodes"], tree["categories_sizes"] = nodes, sizes
+    tree["categories_segments"] = sizes.cumsum() - sizes

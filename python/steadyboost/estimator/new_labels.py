@@ -1,0 +1,175 @@
+"""Gives the reserved level of each factor, which stands for all new labels, the average rate.
+
+Training has no row of that level, so the trees are edited afterwards:
+
+1. At each split on its factor the level joins the child with the larger Hessian sum. So the other
+   features act on a new label as they do on most rows, and not as on a rare level or on blanks.
+2. A small tree gets splits above its root that lead the level to a leaf of its own. That leaf is
+   set so that the training rows would keep their total if they all had the new label.
+
+The effects of related factors do not simply multiply. So factors share such a tree in groups, and
+each combination of new labels within a group has its own leaf. No tree is added, and no row with
+known labels changes its prediction.
+"""
+
+from typing import Any
+
+import numpy as np
+import xgboost
+from numpy.typing import NDArray
+
+from ..columns import Array, Columns
+from .model_file import ModelFile, Tree, category_sets, set_category_sets
+from .predictor import Predictor
+from .samples import Sample
+
+# A group of g factors takes 2^g - 1 leaves, and a prediction on `_ROWS` rows for each.
+_GROUP_SIZE = 3
+# So many rows, spread evenly over the rates of many more, give the average to a few percent.
+_ROWS, _DRAWS_PER_ROW = 256, 16
+# SHAP divides by a node's Hessian sum. This share of the root's is too small to move its values.
+_TOKEN_SHARE = 1e-7
+_NO_PARENT = 2**31 - 1
+
+
+def _reserved_codes(columns: Columns) -> dict[int, int]:
+    """Return the code of the reserved level, by the position of its feature."""
+    factors = enumerate(map(columns.factors.get, columns.features))
+    return {i: len(factor.labels) for i, factor in factors if factor and factor.reserved}
+
+
+def _join_heavier_children(tree: Tree, reserved: dict[int, int]) -> None:
+    sets, hessian = category_sets(tree), tree["sum_hessian"]
+    right_is_heavier = hessian[tree["right_children"]] > hessian[tree["left_children"]]
+    for node, codes in sets.items():
+        code = reserved[tree["split_indices"][node]]
+        if right_is_heavier[node] and code not in codes:
+            codes.append(code)
+    set_category_sets(tree, sets)
+
+
+def _graft(tree: Tree, group: list[int], reserved: dict[int, int], gains: dict[int, float]) -> None:
+    """Put a complete tree on top, whose levels ask in turn if each feature of `group` is new.
+
+    Its nodes are numbered row by row. The old root takes the place of its first leaf, where no
+    label is new, and the other old nodes follow its last.
+    """
+    n_splits, n_old = 2 ** len(group) - 1, len(tree["parents"])
+    splits = np.arange(n_splits)
+    features = np.repeat(group, 2 ** np.arange(len(group)))
+
+    def renumbered(nodes: Any) -> Any:
+        return np.where(nodes < 0, -1, nodes + np.where(nodes == 0, n_splits, 2 * n_splits))
+
+    sets = {int(renumbered(np.array(node))): codes for node, codes in category_sets(tree).items()}
+    sets |= {node: [reserved[feature]] for node, feature in enumerate(features.tolist())}
+    for key in ("left_children", "right_children", "parents"):
+        tree[key] = renumbered(tree[key].astype(np.int64))
+    tree["parents"][0] = (n_splits - 1) // 2
+
+    root = float(tree["sum_hessian"][0]) or 1.0
+    hessian = np.r_[np.zeros(n_splits), root, np.full(n_splits, _TOKEN_SHARE * root)]
+    for node in reversed(range(n_splits)):
+        hessian[node] = hessian[2 * node + 1] + hessian[2 * node + 2]
+    # Each array's entries for the new splits, and for the new leaves.
+    added: dict[str, tuple[Any, Any]] = {
+        "base_weights": (tree["base_weights"][0], 0),
+        "default_left": (1, 0),
+        "left_children": (2 * splits + 1, -1),
+        "right_children": (2 * splits + 2, -1),
+        # With its feature's mean gain, a split leaves the default importances as they were.
+        "loss_changes": ([gains[feature] for feature in features], 0),
+        "parents": (np.r_[_NO_PARENT, splits[:-1] // 2], (splits + n_splits) // 2),
+        "split_conditions": (0, 0),
+        "split_indices": (features, 0),
+        "split_type": (1, 0),
+        "sum_hessian": (hessian[:n_splits], hessian[n_splits + 1 :]),
+    }
+    for key, (of_splits, of_leaves) in added.items():
+        old, new = tree[key], np.empty(n_old + 2 * n_splits)
+        new[:n_splits], new[n_splits] = of_splits, old[0]
+        new[n_splits + 1 : 2 * n_splits + 1], new[2 * n_splits + 1 :] = of_leaves, old[1:]
+        tree[key] = new
+    tree["tree_param"]["num_nodes"] = str(n_old + 2 * n_splits)
+    set_category_sets(tree, sets)
+
+
+def _typical_rows(weight: Array, mean: Array) -> tuple[NDArray[np.intp], Array]:
+    """Return a few rows, and weights under which they stand for all.
+
+    Rows are drawn half by their weight and half by their expected total, so that neither the
+    large and safe nor the small and risky are missed.
+    """
+    chance = weight * (1 + mean * (weight.sum() / np.sum(weight * mean)))
+    ends, n_draws = chance.cumsum(), _ROWS * _DRAWS_PER_ROW
+    draws = (np.arange(n_draws) + np.random.default_rng(0).random(n_draws)) / n_draws
+    rows = ends[:-1].searchsorted(draws * ends[-1])
+    rows = rows[mean[rows].argsort(kind="stable")][_DRAWS_PER_ROW // 2 :: _DRAWS_PER_ROW]
+    return rows, weight[rows] / chance[rows]
+
+
+def _with_new_labels(rows: Any, group: list[int], reserved: dict[int, int]) -> Any:
+    """Return a copy of the rows for each new leaf of a graft, with the labels that lead there."""
+    leaves = np.arange(1, 2 ** len(group))
+    copies = np.tile(rows, (len(leaves), 1, 1))
+    for bit, feature in enumerate(reversed(group)):
+        copies[leaves >> bit & 1 == 1, :, feature] = reserved[feature]
+    return copies
+
+
+def price_new_labels(predictor: Predictor, columns: Columns, train: Sample, mean: Array) -> None:
+    """Edit a booster, whose predictions for the training rows are `mean`."""
+    booster, reserved = predictor.booster, _reserved_codes(columns)
+    if not reserved:
+        return
+    scores: dict[str, Any] = booster.get_score(importance_type="gain")
+    gains = {i: scores[columns.features[i]] for i in reserved if columns.features[i] in scores}
+    if not gains:  # No tree splits on a factor.
+        return
+
+    file = ModelFile(booster)
+    for position in file.with_categorical_splits():
+        with file.editing(position) as tree:
+            _join_heavier_children(tree, reserved)
+
+    # A new label skips the old part of its tree, so the smallest trees are taken. If there are too
+    # few, groups are stacked, with the stronger factors on top.
+    ranked, trees = sorted(gains, key=gains.__getitem__, reverse=True), file.smallest_first()
+    groups = [ranked[i : i + _GROUP_SIZE][::-1] for i in range(0, len(ranked), _GROUP_SIZE)]
+    hosts = [trees[i % len(trees)] for i in range(len(groups))]
+    for group, host in zip(groups[::-1], hosts[::-1], strict=True):
+        with file.editing(host) as tree:
+            _graft(tree, group, reserved, gains)
+    file.store()
+
+    rows, weight = _typical_rows(train.weight, mean)
+    cases = np.concatenate([_with_new_labels(train.features[rows], g, reserved) for g in groups])
+    totals = predictor.rates(cases.reshape(-1, cases.shape[2])).reshape(-1, _ROWS) @ weight
+    leaves = np.log(mean[rows] @ weight / totals)
+    shift = dict.fromkeys(hosts, 0)  # A graft moves the nodes of those below it.
+    for group, host in zip(groups, hosts, strict=True):
+        n_leaves = 2 ** len(group) - 1
+        first = shift[host] + n_leaves + 1
+        with file.editing(host) as tree:
+            tree["split_conditions"] = values = tree["split_conditions"].copy()
+            values[first : first + n_leaves], leaves = leaves[:n_leaves], leaves[n_leaves:]
+        shift[host] += 2 * n_leaves
+    file.store()
+
+
+def admit_labels(booster: xgboost.Booster, before: Columns, after: Columns) -> None:
+    """Ready a booster for more training, in which labels that it never had start as new ones."""
+    if all(f.categories.equals(after.factors[n].categories) for n, f in before.factors.items()):
+        return
+    file, old, new = ModelFile(booster), _reserved_codes(before), _reserved_codes(after)
+    for position in file.with_categorical_splits():
+        with file.editing(position) as tree:
+            sets = category_sets(tree)
+            for node, codes in sets.items():
+                feature = tree["split_indices"][node]
+                if old.get(feature) in codes:
+                    codes.extend(range(old[feature] + 1, new[feature] + 1))
+            set_category_sets(tree, sets)
+    # A booster that has no categories takes those of the next data that it is trained on.
+    file.model["cats"] = {key: value[:0] for key, value in file.model["cats"].items()}
+    file.store()

@@ -1,0 +1,487 @@
+"""A scikit-learn regressor for totals that accrue over an exposure."""
+
+import math
+import numbers
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+import xgboost
+from sklearn.metrics import d2_tweedie_score
+from sklearn.utils import Tags, column_or_1d
+from tqdm.auto import tqdm
+from xgboost import XGBRegressor
+
+from ..columns import Array, Columns, Matrix, Table, as_dense_codes, read_table, total_name
+from .new_labels import admit_labels
+from .predictor import Predictor
+from .progress import Progress
+from .samples import Sample, as_sample, evaluation_samples, read_rates
+from .state import ATTRIBUTE, KEPT_PARAMS, State, kept_params
+from .training import FOLDS, Trainer, booster_params
+
+# Further training tells this object from a 1.5 that the user has named by its identity, since
+# scikit-learn requires a default to be a plain float.
+_DEFAULT_POWER = 1.5
+_OWN_PARAMS = ("power", "exposure", "handle_unknown")
+_SET_BY_POWER = ("objective", "tweedie_variance_power")
+
+
+def checked_power(power: Any) -> float:
+    """Return a variance power as a float, if it is in range."""
+    if not isinstance(power, numbers.Real) or not 1 <= float(power) <= 2:
+        raise ValueError(f"power is {power!r}, but must be from 1 to 2, or 'auto' for a fit.")
+    return float(power)
+
+
+def _is_whole(values: Any) -> bool:
+    return bool(np.allclose(values, np.round(values), rtol=1e-6, atol=0))
+
+
+def _open(source: Any) -> tuple[xgboost.Booster, State]:
+    """Return a copy of the booster of an estimator or a file, and the state that it holds."""
+    source = source.get_booster() if isinstance(source, xgboost.XGBModel) else source
+    booster = xgboost.Booster(model_file=source)
+    booster.set_attr(scikit_learn=None)
+    return booster, State.read(booster)
+
+
+class XGBTweedieRegressor(XGBRegressor):
+    """Boosted trees for counts and costs, with a log link and variance ``φ μ**power``.
+
+    It fits the rate ``y / exposure`` with the exposure as weight, then scales the model so that
+    its total on the training data is the observed one.
+
+    Parameters
+    ----------
+    power : float or "auto", default=1.5
+        From 1 (Poisson) to 2 (Gamma). ``"auto"`` maximises the likelihood of cross-validated
+        predictions, which takes three more fits on two thirds of the rows.
+    exposure : str, int or None, default=None
+        The column of ``X`` that holds each row's exposure: a name, or a position for arrays. It is
+        not a feature. With None, every row has an exposure of 1.
+    handle_unknown : {"average", "error"}, default="average"
+        What a label gets that training never had: about the average rate of rows like it, or an
+        error. One that differs from a known label only by case, padding or leading zeros is known.
+    **xgboost_params
+        Those of :class:`xgboost.XGBRegressor`, apart from the objective and its power. Any that
+        list features by position do not count the exposure.
+
+    Attributes
+    ----------
+    power_ : float
+        The power that was fitted or given.
+    dispersion_ : float
+        φ: a total's variance is ``φ * exposure * rate**power_``. It is estimated out of sample
+        under ``power="auto"``, and otherwise on the training data.
+
+    Examples
+    --------
+    >>> model = XGBTweedieRegressor(power="auto", exposure="years").fit(policies, costs)
+    >>> premiums = model.predict_rate(quotes)
+    """
+
+    def __init__(
+        self,
+        power: float | str = _DEFAULT_POWER,
+        exposure: str | int | None = None,
+        *,
+        handle_unknown: Literal["average", "error"] = "average",
+        **xgboost_params: Any,
+    ) -> None:
+        super().__init__(**{"objective": None} | xgboost_params)
+        self.power = power
+        self.exposure = exposure
+        self.handle_unknown: str = handle_unknown
+
+    def __sklearn_tags__(self) -> Tags:
+        """Declare that totals are not negative, and that input is checked."""
+        tags = super().__sklearn_tags__()
+        tags.no_validation = tags.input_tags.string = tags.target_tags.multi_output = False
+        tags.target_tags.positive_only = tags.target_tags.single_output = True
+        return tags
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out a default power, which would come back as if the user had named it."""
+        state = dict(super().__getstate__())
+        if self.power is _DEFAULT_POWER:
+            del state["power"]
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Open a pickle. One of version 3.5.0+steady.1 has `_columns` in place of `_state`."""
+        super().__setstate__({"power": _DEFAULT_POWER, "handle_unknown": "average"} | state)
+        if vars(self).pop("_columns", None) is not None:
+            saved = State.read(self._Booster)
+            self._adopt(self._Booster, replace(saved, params=saved.params | kept_params(state)))
+
+    def get_xgb_params(self) -> dict[str, Any]:
+        """Return the parameters that a fitted booster takes. Its intercept is not one of them."""
+        own = {"base_score", *_OWN_PARAMS, *_SET_BY_POWER}
+        params = {k: v for k, v in super().get_xgb_params().items() if k not in own}
+        return booster_params(params, self._columns) if self.__sklearn_is_fitted__() else params
+
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        eval_set: Sequence[tuple[Any, Any]] | None = None,
+        sample_weight_eval_set: Sequence[Any] | None = None,
+        verbose: bool | int = False,
+        progress: bool = False,
+        xgb_model: Any = None,
+    ) -> Self:
+        """Fit the model. If that fails, an earlier fit is left as it was.
+
+        Parameters
+        ----------
+        X : frame, array or sparse matrix
+            The features and the exposure. A frame may be of pandas, Polars or Arrow. Text is
+            categorical.
+        y : array-like
+            The total of each row.
+        sample_weight : array-like, optional
+            Multiplies the exposure as the weight of a row's rate.
+        eval_set : list of (X, y), optional
+            Scored in each round, as weighted rates. Early stopping drops the trees after the best.
+        sample_weight_eval_set : list of array-like, optional
+            One for each of ``eval_set``.
+        verbose : bool or int, default=False
+            Print the scores, every so many rounds.
+        progress : bool, default=False
+            Show a progress bar.
+        xgb_model : XGBTweedieRegressor, Booster or path, optional
+            An earlier fit to add trees to. It keeps its columns, and unless this estimator names
+            others, its power and constraints. It learns any labels that it has not had.
+
+        Returns
+        -------
+        self
+        """
+        start, earlier = (None, None) if xgb_model is None else _open(xgb_model)
+        power, params = self._power_to_fit(earlier), self._params_to_fit(earlier)
+        refuse_new = self._refuses_new()
+        if y is None:
+            raise ValueError("fit requires y to be passed, but the target y is None.")
+        if np.asarray(y).ndim == 2:
+            column_or_1d(y, warn=True)
+
+        columns, train = self._read_training(read_table(X), y, sample_weight, power, earlier)
+        evals = evaluation_samples(
+            columns, eval_set or [], sample_weight_eval_set, power, refuse_new=refuse_new
+        )
+        if start is not None and earlier is not None:
+            # The first two would hide the new trees, and the last would describe a checkpoint.
+            start.set_attr(best_iteration=None, best_score=None, **{ATTRIBUTE: None})
+            admit_labels(start, earlier.columns, columns)
+            params["feature_types"] = None if columns.as_frame else start.feature_types
+        whole = power is None and any(
+            map(_is_whole, (np.asarray(y, float), train.rate * train.weight))
+        )
+
+        with ExitStack() as stack:
+            ticks = []
+            if progress:
+                rounds = self.get_num_boosting_rounds()
+                bar = tqdm(total=rounds * (1 if power else 1 + FOLDS), unit="round")
+                ticks.append(Progress(stack.enter_context(bar), rounds))
+            booster, power, dispersion, scores = Trainer(columns, params, evals, ticks).train(
+                train, power, whole_totals=whole, verbose=verbose, start=start
+            )
+        state = State(power, dispersion, columns, kept_params(params), self.handle_unknown)
+        self._adopt(booster, state)
+        self.evals_result_ = scores
+        return self
+
+    def _power_to_fit(self, earlier: State | None) -> float | None:
+        """Return the power, or None if it has to be found."""
+        if earlier and (self.power is _DEFAULT_POWER or self.power == "auto"):
+            return earlier.power
+        return None if self.power == "auto" else checked_power(self.power)
+
+    def _params_to_fit(self, earlier: State | None) -> dict[str, Any]:
+        """Return the parameters for features that `Columns` has marked and typed."""
+        params = self.get_params()
+        for name in _SET_BY_POWER:
+            if params.pop(name, None) is not None:
+                raise ValueError(f"`{name}` cannot be set here. It follows from `power`.")
+        for name in (*_OWN_PARAMS, "missing", "feature_types"):
+            del params[name]
+        kept = earlier.params if earlier else {}
+        return params | {name: value for name, value in kept.items() if params[name] is None}
+
+    def _read_training(
+        self, table: Table, y: Any, weight: Any, power: float | None, earlier: State | None
+    ) -> tuple[Columns, Sample]:
+        columns = self._marking(earlier.columns if earlier else Columns.of(table, self.exposure))
+        if self.exposure is not None and columns.position_of(self.exposure) != columns.exposure:
+            raise ValueError(
+                f"exposure is {self.exposure!r}, but xgb_model has {columns.exposure_name!r}."
+            )
+        rates = read_rates(columns, table, y, weight, power)
+        if not rates.rate.any():
+            raise ValueError(f"{total_name(y)} is 0 in every row, so there is no rate to fit.")
+        if earlier:
+            columns = columns.extend(table, rates.rows)
+        else:
+            columns = columns.learn(table, rates.rows, self._declared_factors(columns))
+        return columns, as_sample(columns, table, rates, refuse_new=False)
+
+    def _declared_factors(self, columns: Columns) -> list[int]:
+        """Return the positions of the features that `feature_types` calls categorical."""
+        if self.feature_types is None:
+            return []
+        if len(self.feature_types) != len(columns.features):
+            raise ValueError(
+                f"feature_types has {len(self.feature_types)} entries, but X has "
+                f"{len(columns.features)} features, apart from any exposure."
+            )
+        return [i for i, kind in enumerate(self.feature_types) if kind == "c"]
+
+    def _refuses_new(self) -> bool:
+        if self.handle_unknown not in ("average", "error"):
+            raise ValueError(
+                f"handle_unknown is {self.handle_unknown!r}, but must be 'average' or 'error'."
+            )
+        return self.handle_unknown == "error"
+
+    def _marking(self, columns: Columns) -> Columns:
+        """Let the parameter `missing`, if it is set, replace the marker of an earlier fit."""
+        if math.isnan(self.missing) or self.missing == columns.missing:
+            return columns
+        return replace(columns, missing=float(self.missing))
+
+    def _adopt(self, booster: xgboost.Booster, state: State) -> None:
+        state.write(booster)
+        self._Booster, self._state = booster, state
+        self.power_, self.dispersion_ = state.power, state.dispersion
+
+    def save_model(self, fname: Any) -> None:
+        """Save the model with its power, columns and constraints, in a file that stock reads too.
+
+        Parameters
+        ----------
+        fname : path
+            Its extension, ``.json`` or ``.ubj``, chooses the format.
+        """
+        state = replace(self._fitted, columns=self._columns, handle_unknown=self.handle_unknown)
+        state.write(self._Booster)
+        super().save_model(fname)
+
+    def load_model(self, fname: Any) -> None:
+        """Load what :meth:`save_model` or the booster saved.
+
+        This sets `power`, `exposure`, `missing` and `booster`. It also sets `handle_unknown` and
+        the constraints, unless you have.
+
+        Parameters
+        ----------
+        fname : path or bytearray
+            The model. If it cannot be loaded, this estimator is left as it was.
+        """
+        booster, state = _open(fname)
+        booster.set_param({"n_jobs": self.n_jobs, "device": self.device})
+        replaced = self._state.params if self.__sklearn_is_fitted__() else {}
+        own = kept_params(vars(self))
+        for name in KEPT_PARAMS:
+            if name == "booster" or own.get(name) in (None, replaced.get(name)):
+                setattr(self, name, state.params.get(name))
+        if self.handle_unknown == "average":
+            self.handle_unknown = state.handle_unknown
+        columns = state.columns
+        self.exposure = columns.exposure_name if columns.by_name else columns.exposure
+        self.power, self.missing, self.evals_result_ = state.power, columns.missing, None
+        self._adopt(booster, state)
+
+    @property
+    def _fitted(self) -> State:
+        self.get_booster()  # Raises if there is none yet.
+        return self._state
+
+    @property
+    def _columns(self) -> Columns:
+        return self._marking(self._fitted.columns)
+
+    @property
+    def _predictor(self) -> Predictor:
+        is_linear = self._fitted.params.get("booster") == "gblinear"
+        return Predictor(self._Booster, is_linear, self.n_jobs)
+
+    def _read(self, X: Any) -> tuple[Table, Matrix]:
+        columns, table = self._columns, read_table(X)
+        return table, columns.features_in(table, refuse_new=self._refuses_new())
+
+    def predict(
+        self,
+        X: Any,
+        *,
+        iteration_range: tuple[int, int] | None = None,
+        validate_features: bool = True,
+    ) -> Array:
+        """Return the expected total of each row: its rate times its exposure.
+
+        Parameters
+        ----------
+        X : frame, array or sparse matrix
+            The features and the exposure.
+        iteration_range : tuple of int, optional
+            Use only these rounds. The balance and the rate of new labels hold for all together.
+        validate_features : bool, default=True
+            Has no effect, as the columns are always matched. MLflow passes it to any XGBoost model.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+        """
+        columns, table = self._columns, read_table(X)
+        exposure = columns.exposure_in(table)
+        features = columns.features_in(table, refuse_new=self._refuses_new())
+        return self._predictor.rates(features, iteration_range) * exposure
+
+    def predict_rate(self, X: Any, *, iteration_range: tuple[int, int] | None = None) -> Array:
+        """Return the expected total of each row for one unit of exposure.
+
+        Parameters
+        ----------
+        X : frame, array or sparse matrix
+            The features, with or without the exposure.
+        iteration_range : tuple of int, optional
+            As for :meth:`predict`.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+        """
+        return self._predictor.rates(self._read(X)[1], iteration_range)
+
+    def predict_factors(self, X: Any) -> pd.DataFrame:
+        """Return factors that multiply, along each row, to its prediction.
+
+        Parameters
+        ----------
+        X : frame, array or sparse matrix
+            The features. With the exposure the product is :meth:`predict`, and without it
+            :meth:`predict_rate`.
+
+        Returns
+        -------
+        DataFrame
+            ``(base rate)``, the exponential of each feature's SHAP value, and any exposure.
+        """
+        columns, (table, features) = self._columns, self._read(X)
+        logs = self._predictor.ask(features, pred_contribs=True)
+        factors = pd.DataFrame(
+            np.exp(np.roll(logs, 1, axis=1), dtype=np.float64),
+            index=table.index,
+            columns=["(base rate)", *columns.features],
+        )
+        if columns.has_exposure(table):
+            factors[columns.exposure_name] = columns.exposure_in(table)
+        return factors
+
+    def features_of(self, X: Any, *, as_codes: bool = False) -> Any:
+        """Return what the booster takes, for SHAP, converters and stock XGBoost.
+
+        From it, :meth:`get_booster` alone predicts what :meth:`predict_rate` does.
+
+        Parameters
+        ----------
+        X : frame, array or sparse matrix
+            The features, with or without the exposure.
+        as_codes : bool, default=False
+            Return a dense float32 array, with each label as its code and NaN for blanks. That is
+            what ONNX and treelite take.
+
+        Returns
+        -------
+        DataFrame, ndarray or sparse matrix
+            The features in the order of training, without the exposure, and with labels matched.
+            It is a pandas frame, unless training had a plain matrix of numbers.
+        """
+        table, features = self._read(X)
+        if as_codes:
+            return as_dense_codes(features)
+        return self._columns.for_booster(features.copy(), table.index)
+
+    def apply(self, X: Any, iteration_range: Any = None) -> Any:
+        """Return the leaf that each row reaches in each tree.
+
+        Parameters
+        ----------
+        X : frame, array or sparse matrix
+            The features, with or without the exposure.
+        iteration_range : tuple of int, optional
+            Use only these rounds.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_trees)
+        """
+        rounds = iteration_range or (0, 0)
+        return self._predictor.ask(self._read(X)[1], pred_leaf=True, iteration_range=rounds)
+
+    def exposure_of(self, X: Any) -> Array:
+        """Return the exposure of each row.
+
+        Parameters
+        ----------
+        X : frame, array or sparse matrix
+            The features and the exposure.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            Ones, if the model has no exposure.
+        """
+        return self._columns.exposure_in(read_table(X))
+
+    def score(
+        self, X: Any, y: Any, sample_weight: Any = None, *, power: float | None = None
+    ) -> float:
+        """Return D², the share of the deviance of rates explained, weighted by exposure.
+
+        Parameters
+        ----------
+        X, y, sample_weight
+            As for :meth:`fit`.
+        power : float, optional
+            That of the deviance, in place of the model's own. Scores at different powers cannot
+            be compared, so search over the power with :func:`d2_scorer`.
+
+        Returns
+        -------
+        float
+            NaN if every total is 0.
+        """
+        columns, table = self._columns, read_table(X)
+        power = self.power_ if power is None else checked_power(power)
+        rates = read_rates(columns, table, y, sample_weight, power)
+        features, rate, weight = as_sample(columns, table, rates, refuse_new=self._refuses_new())
+        if not rate.any():
+            return np.nan  # No constant rate is positive, so there is nothing to compare with.
+        mean = self._predictor.rates(features)
+        return float(d2_tweedie_score(rate, mean, sample_weight=weight, power=power))
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of columns in training, with the exposure."""
+        return len(self._columns.names)
+
+    @property
+    def feature_names_in_(self) -> Any:
+        """The names of the columns in training, with the exposure."""
+        if not self._columns.by_name:
+            raise AttributeError("`feature_names_in_` is defined only after fitting on a frame.")
+        return np.array(self._columns.names, dtype=object)
+
+    @property
+    def feature_importances_(self) -> Any:
+        """One for each column in training. The exposure's is 0."""
+        importances = super().feature_importances_[: len(self._columns.features)]
+        position = self._columns.exposure
+        return importances if position is None else np.insert(importances, position, 0)
