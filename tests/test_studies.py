@@ -72,6 +72,29 @@ def test_runs_are_seeded(tmp_path):
     assert study(tmp_path / "a", *names)[0] == study(tmp_path / "b", *names)[0]
 
 
+def test_a_later_run_adds_to_the_folder_and_replaces_only_its_own_studies(tmp_path):
+    for name in ("stumps", "splits", "stumps"):
+        in_turn = study(tmp_path / "a", name)
+    assert in_turn == study(tmp_path / "b", "stumps", "splits")
+
+
+@pytest.mark.filterwarnings("ignore:A network error occurred")
+def test_a_run_without_data_keeps_the_results_of_one_with_data(offline, tmp_path):
+    fields = {"name": "wine", "family": "charbonnier", "target": "quality", "exposure": None}
+    data = folder(tmp_path, WINE, features=[*"abcd"], **fields)
+    earlier = study(tmp_path / "out", "wine", "--data", data)
+    assert study(tmp_path / "out", "wine", status=3) == earlier
+    assert (tmp_path / "out" / "wine.png").exists()
+
+
+@pytest.mark.parametrize("content", ['{"stumps": {"cla', "[1, 2]", '{"loss": 0.3}'])
+def test_results_that_are_not_a_studys_are_not_overwritten(tmp_path, capsys, content):
+    (tmp_path / "results.json").write_text(content)
+    assert main(["study", "stumps", "--quick", "--out", str(tmp_path)]) == 1
+    assert "results.json" in capsys.readouterr().err
+    assert (tmp_path / "results.json").read_text() == content
+
+
 def test_a_claim_that_fails_is_reported(monkeypatch, tmp_path):
     def overshoot(params, data, rounds):
         return boosting.margins_by_round(params | {"eta": 3}, data, 3)

@@ -10,14 +10,14 @@ from typing import Any, cast
 
 from ..datasets import DownloadError
 from ..extras import needs_extra
-from ..tasks import read_folder
+from ..tasks import DataError, read_folder
 
 with needs_extra("Running the studies"):
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    from .report import markdown
-    from .study import Context, Results, Section, Study
+    from .report import markdown, section_text, section_texts
+    from .study import Context, Results, Study
 
 _STYLE: Any = {
     "axes.spines.top": False,
@@ -45,31 +45,49 @@ def _strict_json(results: Results) -> str:
     return json.dumps(plain, indent=1) + "\n"
 
 
+def _earlier_runs(out: Path) -> tuple[dict[str, Results], dict[str, str]]:
+    """Return the results that the folder already has, and their parts of the report."""
+    results, report = out / "results.json", out / "report.md"
+    try:
+        everything = json.loads(results.read_bytes()) if results.exists() else {}
+        sections = section_texts(report.read_text(encoding="utf-8")) if report.exists() else {}
+        markdown(everything, sections)  # What cannot be reported should not cost minutes.
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise DataError(
+            f"{out} has a {results.name} or {report.name} that is damaged or is not a study's "
+            f"({error}). Move it, or name another folder."
+        ) from error
+    return everything, sections
+
+
 def run_studies(names: Sequence[str], out: Path, data: Path | None, *, quick: bool) -> list[str]:
     """Run the studies, and return the names of those that were left out for lack of data.
 
     The folder is brought up to date after each, so an interrupted run keeps what it finished.
+    What it holds from earlier runs stays, until the same study has new results.
     """
     if data:
         read_folder(data)  # A mistake in it should not cost minutes.
+    everything, sections = _earlier_runs(out)
     out.mkdir(parents=True, exist_ok=True)
-    everything: dict[str, Results] = {}
-    sections: dict[str, Section] = {}
-    left_out: dict[str, str] = {}
+    left_out = []
     for name in dict.fromkeys(names):
         study = cast(Study, importlib.import_module(f".{name.replace('-', '_')}", __package__))
         try:
             results = study.compute(Context(name, data, quick))
         except DownloadError as error:
-            left_out[name] = f"{error}. Give --data a folder that has the task {name!r}."
-            print(f"{name} was left out. {left_out[name]}", file=sys.stderr)
-            everything[name] = {"left_out": left_out[name]}
-            (out / f"{name}.png").unlink(missing_ok=True)
+            left_out.append(name)
+            reason = f"{error}. Give --data a folder that has the task {name!r}."
+            print(f"{name} was left out. {reason}", file=sys.stderr)
+            if name not in everything or "left_out" in everything[name]:
+                everything[name] = {"left_out": reason}
+                (out / f"{name}.png").unlink(missing_ok=True)
         else:
-            section = sections[name] = study.describe(results)
+            section = study.describe(results)
+            sections[name] = section_text(name, section, quick=quick)
             everything[name] = results | {"claims": [asdict(claim) for claim in section.claims]}
             everything[name].pop("seconds", None)  # All else is the same in every run.
             _save_plot(study, results, section.title, out / f"{name}.png")
         (out / "results.json").write_text(_strict_json(everything), encoding="utf-8")
-        (out / "report.md").write_text(markdown(sections, left_out, quick=quick), encoding="utf-8")
-    return list(left_out)
+        (out / "report.md").write_text(markdown(everything, sections), encoding="utf-8")
+    return left_out
