@@ -53,7 +53,11 @@ def fit(task: Task, charts: Path | None) -> Fit:
     train, valid, test = ((table.iloc[rows], task.total[rows]) for rows in parts)
 
     def boost(depth: int) -> XGBTweedieRegressor:
-        params = {"n_estimators": 500, "learning_rate": 0.1, "early_stopping_rounds": 20}
+        params: dict[str, Any] = {
+            "n_estimators": 500,
+            "learning_rate": 0.1,
+            "early_stopping_rounds": 20,
+        }
         model = XGBTweedieRegressor(task.power, "exposure", max_depth=depth, **params)
         return model.fit(*train, eval_set=[valid])
 

@@ -1,4 +1,4 @@
-"""The function that a search names as its scorer, if version 3.5.0+steady.1 pickled it."""
+"""The scorer that a search names if it was pickled with an estimator of the first format."""
 
 from typing import Any
 

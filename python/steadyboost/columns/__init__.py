@@ -2,21 +2,24 @@
 
 from .amounts import Array, Rates, as_amounts, as_rates, total_name
 from .bad_rows import BadRows
-from .layout import Columns, as_dense_codes
-from .tables import Matrix, Table, as_series, read_series, read_table
+from .features import Features, as_dense_codes, as_matrix, take_rows
+from .layout import Columns
+from .tables import Table, as_series, read_series, read_table
 
 __all__ = [
     "Array",
     "BadRows",
     "Columns",
-    "Matrix",
+    "Features",
     "Rates",
     "Table",
     "as_amounts",
     "as_dense_codes",
+    "as_matrix",
     "as_rates",
     "as_series",
     "read_series",
     "read_table",
+    "take_rows",
     "total_name",
 ]

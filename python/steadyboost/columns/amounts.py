@@ -15,7 +15,7 @@ Array = NDArray[np.float64]
 def _parsed(objects: NDArray[Any]) -> Any:
     """Return NaN for all but numbers and their text. Alone, pandas would count a date's ticks."""
     readable = [isinstance(value, Number | np.bool_ | str) for value in objects]
-    return pd.to_numeric(np.where(readable, objects, None), errors="coerce")
+    return pd.to_numeric(np.where(readable, objects, np.nan), errors="coerce")
 
 
 def as_amounts(values: Any, what: str, n_rows: int | None = None) -> Array:

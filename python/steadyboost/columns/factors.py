@@ -18,6 +18,8 @@ from .tables import Coded
 
 # What a value can be, other than a known label with its code.
 _BLANK, _NEW, _AMBIGUOUS, _WRONG_TYPE, _UNMATCHED = range(-1, -6, -1)
+# These often have every label, which spares a look at the rest.
+_FIRST_ROWS = 10_000
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?")
 _INVISIBLE = re.compile("[\u200b\ufeff]")
@@ -64,12 +66,18 @@ class Factor:
     @cached_property
     def categories(self) -> pd.Index:
         """The labels that the booster stores. The reserved level's differs from all the others."""
+        dtype = np.int64 if self._by_number else object
         if not self.reserved:
-            return pd.Index(self.labels)
+            return pd.Index(self.labels, dtype)
         spare: Any = -1 if self._by_number else "(new)"
         while spare in self._codes:
             spare = spare - 1 if self._by_number else f"({spare})"
-        return pd.Index([*self.labels, spare])
+        return pd.Index([*self.labels, spare], dtype)
+
+    @cached_property
+    def dtype(self) -> pd.CategoricalDtype:
+        """The type of a pandas column with these categories."""
+        return pd.CategoricalDtype(self.categories)
 
     @cached_property
     def _by_number(self) -> bool:
@@ -89,7 +97,7 @@ class Factor:
     @cached_property
     def _by_value(self) -> dict[float, set[int]]:
         """The codes behind each number that a reader of files could make of a label."""
-        codes = defaultdict(set)
+        codes: dict[float, set[int]] = defaultdict(set)
         for text, spelled in self._by_spelling.items():
             if _NUMBER.fullmatch(text):
                 whole, value = _whole(text), float(text)
@@ -110,7 +118,7 @@ class Factor:
 
     def _place(self, value: Any, kind: str) -> int:
         """Return the code of a value that is not exactly a label, or what else it is."""
-        if codes := self._resembling(value):
+        if self.labels and (codes := self._resembling(value)):
             return min(codes) if len(codes) == 1 else _AMBIGUOUS
         if not _spelling(value) if isinstance(value, str) else pd.isna(value) is True:
             return _BLANK
@@ -159,7 +167,7 @@ class Factor:
         blanks = self.blanks or bool(occurs[places == _BLANK].any())
         return Factor([*self.labels, *sorted(set(map(convert, new)))], blanks)
 
-    def codes(self, name: str, column: Coded, *, refuse_new: bool) -> NDArray[np.float32]:
+    def codes(self, name: str, column: Coded, *, refuse_new: bool) -> NDArray[Any]:
         """Return the code of each row, or NaN for a blank."""
         places = self._places(name, column)
         if refuse_new and _NEW in places:
@@ -168,6 +176,9 @@ class Factor:
                 f"Column {name!r} has {value!r} {bad}, a label that training never had. With "
                 "handle_unknown='average' it would get the average rate."
             )
+        in_order = places.tolist() == [*range(len(places) - 1), _BLANK]
+        if in_order and column.codes.min(initial=0) >= 0:
+            return np.ascontiguousarray(column.codes)
         return self._code_at.take(places, mode="wrap").take(column.codes)
 
     @cached_property
@@ -179,8 +190,11 @@ class Factor:
 
 def _occurs(column: Coded, rows: Any) -> NDArray[np.bool_]:
     """Return whether these rows have each value, and at the end whether they have a blank."""
-    occurs = np.zeros(len(column.values) + 1, bool)
-    occurs[column.codes[rows]] = True
+    codes, occurs = column.codes[rows], np.zeros(len(column.values) + 1, bool)
+    occurs[codes[:_FIRST_ROWS]] = True
+    if not occurs[:-1].all():
+        occurs[codes[_FIRST_ROWS:]] = True
+    occurs[-1] = codes.min(initial=0) < 0
     return occurs
 
 

@@ -9,14 +9,13 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy import sparse
 
 from .amounts import Array, as_amounts
-from .bad_rows import BadRows
 from .factors import Factor
-from .precision import LARGEST, LARGEST_EXACT, checked_origin, from_origin
-from .tables import Coded, Column, Matrix, Table, as_coded, as_numbers, as_series
+from .features import Features, as_matrix, take_columns, with_zeros, without_zeros
+from .precision import LARGEST_EXACT, checked_numbers, checked_origin, is_finite
+from .tables import Coded, Column, Table, as_coded, as_numbers, as_series
 
 
 @dataclass(frozen=True)
@@ -149,35 +148,36 @@ class Columns:
         values = as_series(column) if isinstance(column, Coded) else column
         return as_amounts(values, f"The exposure {name!r}")
 
-    def features_in(self, table: Table, *, refuse_new: bool = False) -> Matrix:
-        """Return the features as a matrix of numbers and codes, with NaN for blanks."""
+    def features_in(self, table: Table, *, refuse_new: bool = False) -> Features:
+        """Return the checked features of a table, with labels matched as in training."""
         positions = self._positions(table)
+        features: Features
         if table.matrix is None or self.factors or self.origins:
-            features = np.empty((len(positions), table.shape[0]), np.float32)
-            with np.errstate(over="ignore"):
-                for i, (name, position) in enumerate(zip(self.features, positions, strict=True)):
-                    features[i] = self._feature(name, table.column(position), refuse_new)
-            features, is_finite = features.T, _is_finite(features)
+            features = [
+                self._feature(name, table.column(position), refuse_new)
+                for name, position in zip(self.features, positions, strict=True)
+            ]
         else:
-            # Zeros that were values in training have to be stored.
-            matrix = _dense(table.matrix) if self.sparse is False else table.matrix
+            matrix = with_zeros(table.matrix) if self.sparse is False else table.matrix
             matrix = self._without_marker(matrix)
-            features, is_finite = _select(matrix, positions), _is_finite(matrix)
-        if not is_finite:
-            self._refuse_infinities(table, features)
-        return _without_zeros(features) if self.sparse else features
+            if not is_finite(matrix):  # It may be the exposure, which is not judged here.
+                for name, position in zip(self.features, positions, strict=True):
+                    self._feature(name, table.column(position), refuse_new)
+            features = take_columns(matrix, positions)
+        return without_zeros(features) if self.sparse else features
 
-    def for_booster(self, features: Matrix, index: pd.Index | None = None) -> Any:
-        """Give a matrix from :meth:`features_in` the names and categories that a booster stores."""
+    def for_booster(self, features: Features, index: pd.Index | None = None) -> Any:
+        """Give features the names and categories that a booster stores."""
         if not self.as_frame:
-            return features
+            return as_matrix(features)
         names = list(map(self.booster_name, self.features))
-        if not self.factors:
+        if not isinstance(features, list):
             return pd.DataFrame(features, index, names, copy=False)
-        columns: dict[str, Any] = dict(zip(names, np.ascontiguousarray(features.T), strict=True))
+        columns: dict[str, Any] = dict(zip(names, features, strict=True))
         for name, factor in self.factors.items():
-            codes = np.fmax(columns[name], -1).astype(np.int32)
-            columns[name] = pd.Categorical.from_codes(codes, factor.categories, validate=False)
+            codes = columns[name]
+            codes = np.fmax(codes, -1).astype(np.int32) if codes.dtype.kind == "f" else codes
+            columns[name] = pd.Categorical.from_codes(codes, dtype=factor.dtype, validate=False)
         return pd.DataFrame(columns, index, copy=False)
 
     @cached_property
@@ -215,13 +215,7 @@ class Columns:
             # The trees of the first saved format took the code that equals `missing` for a blank.
             return codes if factor.reserved else self._without_marker(codes)
         values = self._without_marker(as_numbers(name, column))
-        if name in self.origins and values.dtype == np.float32 and (values == values).any():
-            bad = BadRows(values == values)
-            raise ValueError(
-                f"Column {name!r} has {values[bad.first]} {bad} in single precision (float32), "
-                "which has lost digits that the model uses. Pass it as in training."
-            )
-        return from_origin(values, self.origins.get(name, 0))
+        return checked_numbers(name, values, self.origins.get(name, 0))
 
     def _without_marker(self, values: Any) -> Any:
         """Put NaN for `missing`. Like a booster, compare the two in single precision."""
@@ -233,61 +227,11 @@ class Columns:
         with np.errstate(over="ignore"):
             return np.where(values.astype(np.float32) == np.float32(self.missing), np.nan, values)
 
-    def _refuse_infinities(self, table: Table, features: Matrix) -> None:
-        too_large = abs(features) > np.float64(LARGEST)
-        for i in too_large.sum(axis=0).nonzero()[-1][:1]:  # There is none if it was the exposure.
-            name, column = self.features[i], table.column(self._positions(table)[i])
-            bad = BadRows(_dense(too_large[:, [i]])[:, 0])
-            raise ValueError(
-                f"Column {name!r} has {as_numbers(name, column)[bad.first]} {bad}. A feature must "
-                "be finite in single precision (float32), or NaN for a blank."
-            )
-
-
-def as_dense_codes(features: Matrix) -> NDArray[np.float32]:
-    """Copy a matrix from `Columns.features_in`, with NaN wherever a booster sees a blank."""
-    if not sparse.issparse(features):
-        return np.array(features, np.float32, order="C")
-    dense, stored = np.full(features.shape, np.nan, np.float32), features.tocoo()
-    dense[stored.row, stored.col] = stored.data
-    return dense
-
 
 def _columns_to_check(table: Table) -> Collection[int]:
     """Return the columns that may need more than single precision, without filling sparse ones."""
-    matrix = table.matrix
+    matrix: Any = table.matrix
     if sparse.issparse(matrix):
         return set(matrix.indices[abs(matrix.data.astype(float)) > LARGEST_EXACT].tolist())
     is_single = matrix is not None and np.can_cast(matrix.dtype, np.float32)
     return range(0 if is_single else table.shape[1])
-
-
-def _is_finite(matrix: Matrix) -> bool:
-    """Return whether single precision has no infinity for any of it."""
-    values: NDArray[Any] = matrix.data if sparse.issparse(matrix) else matrix
-    if values.dtype.kind != "f":
-        return True
-    if values.dtype.itemsize <= 4:
-        return not np.isinf(values).any()
-    lowest, highest = (end.reduce(values, axis=None, initial=0) for end in (np.fmin, np.fmax))
-    return bool(lowest >= -LARGEST and highest <= LARGEST)
-
-
-def _select(matrix: Matrix, positions: Sequence[int]) -> Matrix:
-    if isinstance(positions, range):  # A view spares the copy.
-        whole = len(positions) == matrix.shape[1]
-        return matrix if whole else matrix[:, positions.start : positions.stop]
-    return matrix[:, positions]
-
-
-def _dense(matrix: Matrix) -> Matrix:
-    return matrix.toarray() if sparse.issparse(matrix) else matrix
-
-
-def _without_zeros(features: Matrix) -> Matrix:
-    """Leave out every zero, so that its meaning does not depend on whether it was stored."""
-    features = sparse.csr_matrix(features, dtype=np.float32)
-    if not features.data.all():
-        features = features.copy()
-        features.eliminate_zeros()
-    return features

@@ -24,6 +24,7 @@ Matrix: TypeAlias = Any
 
 _NUMBER_KINDS = "biuf"
 _NUMBERS = {"boolean", "decimal", "empty", "floating", "integer", "mixed-integer-float"}
+_LABELLED = {nw.String, nw.Categorical, nw.Enum}
 # Up to here, a pandas frame of one type is quicker to copy whole than to take apart.
 _MAX_ROWS_AT_ONCE = 10_000
 
@@ -72,9 +73,10 @@ def _from_narwhals(series: nw.Series[Any]) -> Column:
     dtype = series.dtype
     if dtype.is_float() or dtype.is_integer() or isinstance(dtype, nw.Boolean):
         return _from_numpy(series.to_numpy())
-    if not isinstance(dtype, nw.String | nw.Categorical | nw.Enum):
+    if type(dtype) not in _LABELLED:
         return _from_objects(np.fromiter(series.to_list(), object, len(series)), dtype)
-    coded = series.to_arrow().dictionary_encode()
+    array = series.to_arrow()
+    coded = array if isinstance(array, pa.DictionaryArray) else array.dictionary_encode()
     codes = coded.indices.cast(pa.int32()).fill_null(-1) if coded.null_count else coded.indices
     kind: Any = "text" if isinstance(dtype, nw.String) else "categories"
     return Coded(codes.to_numpy(), coded.dictionary.to_pylist(), kind, dtype)
@@ -181,6 +183,8 @@ def _as_matrix(X: Any) -> Any:
 
 def read_table(X: Any) -> Table:
     """Read a frame of any library that narwhals knows, an array, a sparse matrix or a list."""
+    if nw.dependencies.is_pandas_dataframe(X):  # Wrapping it would add a sixth to a single quote.
+        return _pandas_table(X)
     if not (type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind == "f"):
         if (frame := _as_frame(X)) is None:
             X = _as_matrix(X)

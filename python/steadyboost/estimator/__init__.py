@@ -4,3 +4,6 @@ from .regressor import XGBTweedieRegressor
 from .scoring import d2_scorer, unwrap
 
 __all__ = ["XGBTweedieRegressor", "d2_scorer", "unwrap"]
+
+# Pickles and MLflow record a class by its module, so that name has to outlast the files here.
+XGBTweedieRegressor.__module__ = __name__

@@ -26,6 +26,5 @@ def scale_predictions(booster: xgboost.Booster, factor: float) -> None:
         weights = file.model["weights"] = np.array(file.model["weights"])
         weights[-1] += math.log(factor)
     elif file.model["trees"]:
-        with file.editing(0) as tree:
-            change_leaves(tree, plus=math.log(factor))
+        change_leaves(file.tree(0), plus=math.log(factor))
     file.store()

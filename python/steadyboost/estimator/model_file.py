@@ -1,7 +1,5 @@
 """Edits a booster through its model file, in ways that any reader of such files understands."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -9,10 +7,32 @@ import xgboost
 
 from .ubjson import decode, encode
 
-#: The arrays of a tree, under their names in the file. A leaf's value is in "split_conditions".
-Tree = dict[str, Any]
-
 _NO_CATEGORIES = encode({"categories_nodes": np.empty(0, ">i4")})[1:-1]
+
+
+class Tree:
+    """The fields of a tree, by their names in the file. A leaf's value is in "split_conditions".
+
+    An array is changed by assigning a new one, or a list. It keeps the type that the file has.
+    """
+
+    def __init__(self, data: bytes) -> None:
+        self._data: bytes | None = data
+        self._fields = decode(data)
+
+    def __getitem__(self, key: str) -> Any:
+        """Return a field."""
+        return self._fields[key]
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        """Replace a field."""
+        old, self._data = self._fields[key], None
+        self._fields[key] = np.asarray(value, old.dtype) if isinstance(old, np.ndarray) else value
+
+    def __bytes__(self) -> bytes:
+        """Return the tree as the file holds it."""
+        self._data = self._data or encode(self._fields)
+        return self._data
 
 
 class ModelFile:
@@ -27,10 +47,10 @@ class ModelFile:
     def __init__(self, booster: xgboost.Booster) -> None:
         self._booster = booster
         self._content = decode(bytes(booster.save_raw("ubj")))
+        self._opened: dict[int, Tree] = {}
         self.model: dict[str, Any] = self._content["learner"]["gradient_booster"]["model"]
         for i, weight in enumerate(self.model.pop("weight_drop", [])):
-            with self.editing(i) as tree:
-                change_leaves(tree, times=weight)
+            change_leaves(self.tree(i), times=weight)
 
     def with_categorical_splits(self) -> list[int]:
         """Return the positions of the trees that have any."""
@@ -41,17 +61,16 @@ class ModelFile:
         trees = self.model["trees"]
         return sorted(range(len(trees)), key=lambda i: (len(trees[i]), -i))
 
-    @contextmanager
-    def editing(self, position: int) -> Iterator[Tree]:
-        """Give a tree whose arrays may be replaced, by arrays or lists."""
-        tree = decode(self.model["trees"][position])
-        arrays = {key: value for key, value in tree.items() if isinstance(value, np.ndarray)}
-        yield tree
-        tree |= {key: np.asarray(tree[key], array.dtype) for key, array in arrays.items()}
-        self.model["trees"][position] = encode(tree)
+    def tree(self, position: int) -> Tree:
+        """Return a tree to read or to edit."""
+        if position not in self._opened:
+            self._opened[position] = Tree(self.model["trees"][position])
+        return self._opened[position]
 
     def store(self) -> None:
         """Load the edited model into the booster."""
+        for position, tree in self._opened.items():
+            self.model["trees"][position] = bytes(tree)
         self._booster.load_model(bytearray(encode(self._content)))
 
 

@@ -18,7 +18,7 @@ import numpy as np
 import xgboost
 from numpy.typing import NDArray
 
-from ..columns import Array, Columns
+from ..columns import Array, Columns, as_matrix, take_rows
 from .model_file import ModelFile, Tree, category_sets, set_category_sets
 from .predictor import Predictor
 from .samples import Sample
@@ -39,12 +39,13 @@ def _reserved_codes(columns: Columns) -> dict[int, int]:
 
 
 def _join_heavier_children(tree: Tree, reserved: dict[int, int]) -> None:
-    sets, hessian = category_sets(tree), tree["sum_hessian"]
-    right_is_heavier = hessian[tree["right_children"]] > hessian[tree["left_children"]]
-    for node, codes in sets.items():
-        code = reserved[tree["split_indices"][node]]
-        if right_is_heavier[node] and code not in codes:
-            codes.append(code)
+    hessian, nodes = tree["sum_hessian"], tree["categories_nodes"]
+    to_right = hessian[tree["right_children"][nodes]] > hessian[tree["left_children"][nodes]]
+    if not to_right.any():  # A code that a split does not name goes to the left.
+        return
+    sets = category_sets(tree)
+    for node in nodes[to_right].tolist():
+        sets[node] = sorted({*sets[node], reserved[tree["split_indices"][node]]})
     set_category_sets(tree, sets)
 
 
@@ -63,12 +64,15 @@ def _graft(tree: Tree, group: list[int], reserved: dict[int, int], gains: dict[i
 
     sets = {int(renumbered(np.array(node))): codes for node, codes in category_sets(tree).items()}
     sets |= {node: [reserved[feature]] for node, feature in enumerate(features.tolist())}
-    for key in ("left_children", "right_children", "parents"):
-        tree[key] = renumbered(tree[key].astype(np.int64))
-    tree["parents"][0] = (n_splits - 1) // 2
+    left, right, parents = (
+        renumbered(tree[key].astype(np.int64))
+        for key in ("left_children", "right_children", "parents")
+    )
+    parents[0] = (n_splits - 1) // 2
+    moved = {"left_children": left, "right_children": right, "parents": parents}
 
     root = float(tree["sum_hessian"][0]) or 1.0
-    hessian = np.r_[np.zeros(n_splits), root, np.full(n_splits, _TOKEN_SHARE * root)]
+    hessian = [0.0] * n_splits + [root] + [_TOKEN_SHARE * root] * n_splits
     for node in reversed(range(n_splits)):
         hessian[node] = hessian[2 * node + 1] + hessian[2 * node + 2]
     # Each array's entries for the new splits, and for the new leaves.
@@ -79,18 +83,18 @@ def _graft(tree: Tree, group: list[int], reserved: dict[int, int], gains: dict[i
         "right_children": (2 * splits + 2, -1),
         # With its feature's mean gain, a split leaves the default importances as they were.
         "loss_changes": ([gains[feature] for feature in features], 0),
-        "parents": (np.r_[_NO_PARENT, splits[:-1] // 2], (splits + n_splits) // 2),
+        "parents": ([_NO_PARENT, *splits[:-1] // 2], (splits + n_splits) // 2),
         "split_conditions": (0, 0),
         "split_indices": (features, 0),
         "split_type": (1, 0),
         "sum_hessian": (hessian[:n_splits], hessian[n_splits + 1 :]),
     }
     for key, (of_splits, of_leaves) in added.items():
-        old, new = tree[key], np.empty(n_old + 2 * n_splits)
+        old, new = moved.get(key, tree[key]), np.empty(n_old + 2 * n_splits)
         new[:n_splits], new[n_splits] = of_splits, old[0]
         new[n_splits + 1 : 2 * n_splits + 1], new[2 * n_splits + 1 :] = of_leaves, old[1:]
         tree[key] = new
-    tree["tree_param"]["num_nodes"] = str(n_old + 2 * n_splits)
+    tree["tree_param"] |= {"num_nodes": str(n_old + 2 * n_splits)}
     set_category_sets(tree, sets)
 
 
@@ -117,10 +121,10 @@ def _with_new_labels(rows: Any, group: list[int], reserved: dict[int, int]) -> A
     return copies
 
 
-def price_new_labels(predictor: Predictor, columns: Columns, train: Sample, mean: Array) -> None:
+def price_new_labels(predictor: Predictor, train: Sample, mean: Array) -> None:
     """Edit a booster, whose predictions for the training rows are `mean`."""
-    booster, reserved = predictor.booster, _reserved_codes(columns)
-    if not reserved:
+    booster, columns = predictor.booster, predictor.columns
+    if not (reserved := _reserved_codes(columns)):
         return
     scores: dict[str, Any] = booster.get_score(importance_type="gain")
     gains = {i: scores[columns.features[i]] for i in reserved if columns.features[i] in scores}
@@ -129,8 +133,7 @@ def price_new_labels(predictor: Predictor, columns: Columns, train: Sample, mean
 
     file = ModelFile(booster)
     for position in file.with_categorical_splits():
-        with file.editing(position) as tree:
-            _join_heavier_children(tree, reserved)
+        _join_heavier_children(file.tree(position), reserved)
 
     # A new label skips the old part of its tree, so the smallest trees are taken. If there are too
     # few, groups are stacked, with the stronger factors on top.
@@ -138,21 +141,21 @@ def price_new_labels(predictor: Predictor, columns: Columns, train: Sample, mean
     groups = [ranked[i : i + _GROUP_SIZE][::-1] for i in range(0, len(ranked), _GROUP_SIZE)]
     hosts = [trees[i % len(trees)] for i in range(len(groups))]
     for group, host in zip(groups[::-1], hosts[::-1], strict=True):
-        with file.editing(host) as tree:
-            _graft(tree, group, reserved, gains)
+        _graft(file.tree(host), group, reserved, gains)
     file.store()
 
     rows, weight = _typical_rows(train.weight, mean)
-    cases = np.concatenate([_with_new_labels(train.features[rows], g, reserved) for g in groups])
+    typical = as_matrix(take_rows(train.features, rows))
+    cases = np.concatenate([_with_new_labels(typical, group, reserved) for group in groups])
     totals = predictor.rates(cases.reshape(-1, cases.shape[2])).reshape(-1, _ROWS) @ weight
     leaves = np.log(mean[rows] @ weight / totals)
     shift = dict.fromkeys(hosts, 0)  # A graft moves the nodes of those below it.
     for group, host in zip(groups, hosts, strict=True):
         n_leaves = 2 ** len(group) - 1
         first = shift[host] + n_leaves + 1
-        with file.editing(host) as tree:
-            tree["split_conditions"] = values = tree["split_conditions"].copy()
-            values[first : first + n_leaves], leaves = leaves[:n_leaves], leaves[n_leaves:]
+        values = file.tree(host)["split_conditions"].copy()
+        values[first : first + n_leaves], leaves = leaves[:n_leaves], leaves[n_leaves:]
+        file.tree(host)["split_conditions"] = values
         shift[host] += 2 * n_leaves
     file.store()
 
@@ -163,13 +166,13 @@ def admit_labels(booster: xgboost.Booster, before: Columns, after: Columns) -> N
         return
     file, old, new = ModelFile(booster), _reserved_codes(before), _reserved_codes(after)
     for position in file.with_categorical_splits():
-        with file.editing(position) as tree:
-            sets = category_sets(tree)
-            for node, codes in sets.items():
-                feature = tree["split_indices"][node]
-                if old.get(feature) in codes:
-                    codes.extend(range(old[feature] + 1, new[feature] + 1))
-            set_category_sets(tree, sets)
+        tree = file.tree(position)
+        sets = category_sets(tree)
+        for node, codes in sets.items():
+            feature = tree["split_indices"][node]
+            if old.get(feature) in codes:
+                codes.extend(range(old[feature] + 1, new[feature] + 1))
+        set_category_sets(tree, sets)
     # A booster that has no categories takes those of the next data that it is trained on.
     file.model["cats"] = {key: value[:0] for key, value in file.model["cats"].items()}
     file.store()

@@ -5,7 +5,7 @@ import numbers
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -13,9 +13,9 @@ import xgboost
 from sklearn.metrics import d2_tweedie_score
 from sklearn.utils import Tags, column_or_1d
 from tqdm.auto import tqdm
-from xgboost import XGBRegressor
+from xgboost.sklearn import XGBModel, XGBRegressor
 
-from ..columns import Array, Columns, Matrix, Table, as_dense_codes, read_table, total_name
+from ..columns import Array, Columns, Features, Table, as_dense_codes, read_table, total_name
 from .new_labels import admit_labels
 from .predictor import Predictor
 from .progress import Progress
@@ -43,7 +43,7 @@ def _is_whole(values: Any) -> bool:
 
 def _open(source: Any) -> tuple[xgboost.Booster, State]:
     """Return a copy of the booster of an estimator or a file, and the state that it holds."""
-    source = source.get_booster() if isinstance(source, xgboost.XGBModel) else source
+    source = source.get_booster() if isinstance(source, XGBModel) else source
     booster = xgboost.Booster(model_file=source)
     booster.set_attr(scikit_learn=None)
     return booster, State.read(booster)
@@ -89,13 +89,13 @@ class XGBTweedieRegressor(XGBRegressor):
         power: float | str = _DEFAULT_POWER,
         exposure: str | int | None = None,
         *,
-        handle_unknown: Literal["average", "error"] = "average",
+        handle_unknown: str = "average",
         **xgboost_params: Any,
     ) -> None:
         super().__init__(**{"objective": None} | xgboost_params)
         self.power = power
         self.exposure = exposure
-        self.handle_unknown: str = handle_unknown
+        self.handle_unknown = handle_unknown
 
     def __sklearn_tags__(self) -> Tags:
         """Declare that totals are not negative, and that input is checked."""
@@ -105,18 +105,27 @@ class XGBTweedieRegressor(XGBRegressor):
         return tags
 
     def __getstate__(self) -> dict[str, Any]:
-        """Leave out a default power, which would come back as if the user had named it."""
-        state = dict(super().__getstate__())
-        if self.power is _DEFAULT_POWER:
+        """Return what to pickle. The booster holds the fitted state, in the format of its files."""
+        state = {name: value for name, value in self.__dict__.items() if name != "_state"}
+        if self.power is _DEFAULT_POWER:  # It would come back as if the user had named it.
             del state["power"]
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """Open a pickle. One of version 3.5.0+steady.1 has `_columns` in place of `_state`."""
-        super().__setstate__({"power": _DEFAULT_POWER, "handle_unknown": "average"} | state)
-        if vars(self).pop("_columns", None) is not None:
+        """Open a pickle of this format or an earlier one."""
+        self.__dict__.update({"power": _DEFAULT_POWER, "handle_unknown": "average"} | state)
+        if self.__sklearn_is_fitted__():
             saved = State.read(self._Booster)
-            self._adopt(self._Booster, replace(saved, params=saved.params | kept_params(state)))
+            # The first format has its columns here too, and its constraints only here.
+            if self.__dict__.pop("_columns", None):
+                saved = replace(saved, params=saved.params | kept_params(state))
+            self._adopt(self._Booster, saved)
+
+    def __copy__(self) -> Self:
+        """Share the fitted state without reading it again. XGBoost's `get_params` makes copies."""
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        return twin
 
     def get_xgb_params(self) -> dict[str, Any]:
         """Return the parameters that a fitted booster takes. Its intercept is not one of them."""
@@ -287,7 +296,7 @@ class XGBTweedieRegressor(XGBRegressor):
         booster, state = _open(fname)
         booster.set_param({"n_jobs": self.n_jobs, "device": self.device})
         replaced = self._state.params if self.__sklearn_is_fitted__() else {}
-        own = kept_params(vars(self))
+        own = kept_params(self.__dict__)
         for name in KEPT_PARAMS:
             if name == "booster" or own.get(name) in (None, replaced.get(name)):
                 setattr(self, name, state.params.get(name))
@@ -309,10 +318,11 @@ class XGBTweedieRegressor(XGBRegressor):
 
     @property
     def _predictor(self) -> Predictor:
-        is_linear = self._fitted.params.get("booster") == "gblinear"
-        return Predictor(self._Booster, is_linear, self.n_jobs)
+        state = self._fitted
+        is_linear = state.params.get("booster") == "gblinear"
+        return Predictor(self._Booster, state.columns, is_linear, self.n_jobs)
 
-    def _read(self, X: Any) -> tuple[Table, Matrix]:
+    def _read(self, X: Any) -> tuple[Table, Features]:
         columns, table = self._columns, read_table(X)
         return table, columns.features_in(table, refuse_new=self._refuses_new())
 
@@ -406,7 +416,7 @@ class XGBTweedieRegressor(XGBRegressor):
         table, features = self._read(X)
         if as_codes:
             return as_dense_codes(features)
-        return self._columns.for_booster(features.copy(), table.index)
+        return self._columns.for_booster(features, table.index).copy()
 
     def apply(self, X: Any, iteration_range: Any = None) -> Any:
         """Return the leaf that each row reaches in each tree.

@@ -9,11 +9,12 @@ from ..columns import (
     Array,
     BadRows,
     Columns,
-    Matrix,
+    Features,
     Rates,
     Table,
     as_rates,
     read_table,
+    take_rows,
     total_name,
 )
 
@@ -26,13 +27,13 @@ _SMALLEST_FLOAT = float(np.finfo(np.float32).smallest_subnormal)
 class Sample(NamedTuple):
     """The rows that have any weight."""
 
-    features: Matrix
+    features: Features
     rate: Array
     weight: Array
 
     def take(self, rows: Any) -> "Sample":
         """Return the rows of a mask."""
-        return Sample(self.features[rows], self.rate[rows], self.weight[rows])
+        return Sample(take_rows(self.features, rows), self.rate[rows], self.weight[rows])
 
 
 def _check_precision(rates: Rates, name: str, power: float | None) -> None:
@@ -74,8 +75,7 @@ def read_rates(columns: Columns, table: Table, y: Any, weight: Any, power: float
 def as_sample(columns: Columns, table: Table, rates: Rates, *, refuse_new: bool) -> Sample:
     """Join the rates of a table's rows with their features."""
     features = columns.features_in(table, refuse_new=refuse_new)
-    used = features if isinstance(rates.rows, slice) else features[rates.rows]
-    return Sample(used, rates.rate, rates.weight)
+    return Sample(take_rows(features, rates.rows), rates.rate, rates.weight)
 
 
 def evaluation_samples(

@@ -25,15 +25,15 @@ def _plain(value: Any) -> Any:
 
 def kept_params(params: dict[str, Any]) -> dict[str, Any]:
     """Return those of `KEPT_PARAMS` that are set, as they come back from a file."""
-    kept = {name: params[name] for name in KEPT_PARAMS if params.get(name) is not None}
-    kept = json.loads(json.dumps(kept, default=_plain))
+    given = {name: params[name] for name in KEPT_PARAMS if params.get(name) is not None}
+    kept: dict[str, Any] = json.loads(json.dumps(given, default=_plain))
     if isinstance(kept.get("monotone_constraints"), list):  # XGBoost takes only a tuple.
         kept["monotone_constraints"] = tuple(kept["monotone_constraints"])
     return kept
 
 
 def _from_first_format(saved: dict[str, Any], booster: xgboost.Booster) -> dict[str, Any]:
-    """Describe a model of version 3.5.0+steady.1, whose state has no format number."""
+    """Bring up to date the state of the first format, which has no number and no reserved level."""
     columns = saved["columns"]
     columns["factors"] = {
         name: {"labels": labels, "blanks": True, "reserved": False}

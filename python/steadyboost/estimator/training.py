@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import xgboost
+from xgboost.sklearn import XGBModel
 
-from ..columns import Array, Columns
+from ..columns import Array, Columns, take_rows
 from ..likelihood import Likelihood
 from .balance import scale_predictions
 from .model_file import ModelFile
@@ -39,7 +40,7 @@ def booster_params(params: dict[str, Any], columns: Columns) -> dict[str, Any]:
     return params
 
 
-class _Boosting(xgboost.XGBModel):
+class _Boosting(XGBModel):
     """XGBoost's training loop.
 
     MLflow's autolog stores every `XGBRegressor` and every result of `xgboost.train`, but leaves
@@ -96,7 +97,7 @@ class Trainer:
 
         mean = predictor.rates(sample.features)
         factor = _imbalance(sample, mean)
-        price_new_labels(predictor, self.columns, sample, mean)
+        price_new_labels(predictor, sample, mean)
         scale_predictions(predictor.booster, factor)
         likelihood = likelihood or Likelihood(sample.rate, factor * mean, sample.weight)
         return Trained(predictor.booster, power, likelihood.profile(power).dispersion, scores)
@@ -120,18 +121,17 @@ class Trainer:
         booster = model.get_booster() if is_linear else _up_to_best(model.get_booster())
         if any(map(self.params.get, ("rate_drop", "one_drop"))) and not is_linear:
             ModelFile(booster).store()  # Converters to ONNX would ignore the weights of the trees.
-        return Predictor(booster, is_linear, model.n_jobs), model.evals_result_
+        return Predictor(booster, self.columns, is_linear, model.n_jobs), model.evals_result_
 
     def _has_bins_for_evaluation(self, sample: Sample) -> bool:
         """Return whether no code is above training's last, for which a binned matrix takes it."""
-        factors = [
-            i for i, name in enumerate(self.columns.features) if name in self.columns.factors
-        ]
-
-        def last_codes(each: Sample) -> Any:
-            return np.fmax.reduce(each.features[:, factors], initial=0)
-
-        return not factors or all((last_codes(e) <= last_codes(sample)).all() for e in self.evals)
+        return all(
+            np.fmax.reduce(each.features[i], initial=0)
+            <= np.fmax.reduce(sample.features[i], initial=0)
+            for each in self.evals
+            for i, name in enumerate(self.columns.features)
+            if name in self.columns.factors
+        )
 
     def _out_of_sample(self, sample: Sample) -> Likelihood:
         """Predict each row by a model that has not seen it."""
@@ -142,7 +142,7 @@ class Trainer:
         mean = np.empty(n_rows)
         for held_out in fold == np.arange(FOLDS)[:, None]:
             predictor, _ = self._boost(sample.take(~held_out), _TRIAL_POWER, [], verbose=False)
-            mean[held_out] = predictor.rates(sample.features[held_out])
+            mean[held_out] = predictor.rates(take_rows(sample.features, held_out))
         return Likelihood(sample.rate, mean * _imbalance(sample, mean), sample.weight)
 
 

@@ -4,6 +4,7 @@ Editing a model as text would take about as long as a small fit. Here its arrays
 and each tree stays in bytes until it is asked for.
 """
 
+import functools
 import struct
 from typing import Any
 
@@ -26,6 +27,7 @@ def _text(text: str) -> bytes:
     return _length(len(data)) + data
 
 
+_key = functools.cache(_text)
 # Keys are in alphabetical order, so every tree opens with this one.
 _TREE_START = b"{" + _text("base_weights")
 
@@ -40,9 +42,9 @@ class _Reader:
         return count
 
     def _text(self) -> str:
-        count = self._count()
-        self._at += count
-        return self._data[self._at - count : self._at].decode()
+        start = self._at + _LENGTH.size
+        self._at = start + _LENGTH.unpack_from(self._data, self._at)[0]
+        return self._data[start : self._at].decode()
 
     def _object(self) -> dict[str, Any]:
         fields = {}
@@ -109,6 +111,6 @@ def encode(value: Any) -> bytes:
         case list():
             return b"".join([b"[#", _length(len(value)), *map(encode, value)])
         case dict():
-            return b"".join([b"{", *(_text(k) + encode(v) for k, v in value.items()), b"}"])
+            return b"".join([b"{", *(_key(k) + encode(v) for k, v in value.items()), b"}"])
         case _:
             return b"d" + struct.pack(">f", value)
