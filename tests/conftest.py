@@ -1,3 +1,4 @@
+import os
 import pickle
 import subprocess
 
@@ -7,6 +8,9 @@ import stock_jobs
 from projects import ROOT
 from steadyboost import _native
 from steadyboost.checks import instruction_set
+
+# MLflow reads these when it is imported. Its light edition keeps runs only in files.
+os.environ.update(MLFLOW_DISABLE_TELEMETRY="true", MLFLOW_ALLOW_FILE_STORE="true")
 
 
 @pytest.fixture(params=_native.instruction_sets() + ["cuda"] * bool(_native.visible_gpus()))

@@ -5,8 +5,10 @@ import pickle
 import numpy as np
 import pytest
 import xgboost
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.compose import make_column_transformer
+from sklearn.exceptions import UnsetMetadataPassedError
 from sklearn.metrics import d2_tweedie_score
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -116,6 +118,34 @@ def test_score_is_d2_by_exposure():
         )
 
 
+@pytest.mark.parametrize("routing", [False, True])
+def test_a_search_gives_its_weights_to_the_scorer(routing):
+    weight, halves = np.linspace(0.1, 9, len(Y)) ** 2, np.arange(len(Y)).reshape(-1, 2).T
+    with config_context(enable_metadata_routing=routing):
+        estimator, scoring = model(), {"one": d2_scorer(1), "other": d2_scorer(1.2)}
+        if routing:
+            estimator.set_fit_request(sample_weight=True)
+            scoring["one"].set_score_request(sample_weight=True)
+            scoring["other"].set_score_request(sample_weight=False)
+        search = GridSearchCV(
+            estimator, {"power": [1.5]}, scoring=scoring, cv=[halves], refit=False
+        )
+        results = (
+            pickle.loads(pickle.dumps(clone(search))).fit(X, Y, sample_weight=weight).cv_results_
+        )
+    fitted = model().fit(X[::2], Y[::2], weight[::2])
+    rest, weight = (X[1::2], Y[1::2]), weight[1::2]
+    assert results["mean_test_one"] == fitted.score(*rest, weight, power=1)
+    assert results["mean_test_other"] == fitted.score(*rest, None if routing else weight, power=1.2)
+
+
+def test_routed_weights_that_the_scorer_has_not_asked_for_are_an_error():
+    with config_context(enable_metadata_routing=True):
+        estimator = model().set_fit_request(sample_weight=True)
+        with pytest.raises(UnsetMetadataPassedError, match="D2Scorer"):
+            cross_val_score(estimator, X, Y, scoring=d2_scorer(), params={"sample_weight": YEARS})
+
+
 def test_a_search_carries_the_exposure_through_a_pipeline():
     encode = make_column_transformer(
         (OneHotEncoder(sparse_output=False), ["region"]),
@@ -180,6 +210,14 @@ def test_factors_multiply_to_the_prediction():
     np.testing.assert_allclose(factors.prod(axis=1), fitted.predict(table), rtol=1e-5)
     north = table["region"] == "north"
     assert factors["region"][north].min() > 1 > factors["region"][~north].max()
+
+
+def test_factors_of_a_quote_without_exposure_multiply_to_its_rate():
+    for table, quotes in ((X, FEATURES), (X.to_numpy(), FEATURES.to_numpy())):
+        fitted = model(exposure=1).fit(table, Y)
+        factors = fitted.predict_factors(quotes[:50])
+        assert factors.shape == (50, 4)
+        np.testing.assert_allclose(factors.prod(axis=1), fitted.predict_rate(quotes[:50]), 1e-5)
 
 
 def test_importances_line_up_with_the_columns():

@@ -75,8 +75,7 @@ class Factor:
         return pd.Index([*self.labels, spare], dtype)
 
     @cached_property
-    def dtype(self) -> pd.CategoricalDtype:
-        """The type of a pandas column with these categories."""
+    def _dtype(self) -> pd.CategoricalDtype:
         return pd.CategoricalDtype(self.categories)
 
     @cached_property
@@ -180,6 +179,11 @@ class Factor:
         if in_order and column.codes.min(initial=0) >= 0:
             return np.ascontiguousarray(column.codes)
         return self._code_at.take(places, mode="wrap").take(column.codes)
+
+    def categorical(self, codes: NDArray[Any]) -> pd.Categorical:
+        """Return the result of :meth:`codes` as a pandas column."""
+        whole = np.fmax(codes, -1).astype(np.int32) if codes.dtype.kind == "f" else codes
+        return pd.Categorical.from_codes(whole, dtype=self._dtype, validate=False)
 
     @cached_property
     def _code_at(self) -> NDArray[np.float32]:

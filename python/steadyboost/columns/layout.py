@@ -15,7 +15,11 @@ from .amounts import Array, as_amounts
 from .factors import Factor
 from .features import Features, as_matrix, take_columns, with_zeros, without_zeros
 from .precision import LARGEST_EXACT, checked_numbers, checked_origin, is_finite
-from .tables import Coded, Column, Table, as_coded, as_numbers, as_series
+from .tables import Coded, Column, Table, as_coded, as_numbers, as_series, holds_labels
+
+# XGBoost forbids these signs in a name, though bands such as "age<25" have them. Here are their
+# full-width forms.
+_LOOK_ALIKES = str.maketrans("[]<", "\uff3b\uff3d\uff1c")
 
 
 @dataclass(frozen=True)
@@ -91,9 +95,9 @@ class Columns:
         return None if self.exposure is None else self.names[self.exposure]
 
     def booster_name(self, name: str) -> str:
-        """Rename a feature that has an origin, so that a booster refuses the raw column."""
-        origin = self.origins.get(name)
-        return f"{name} {'-' if origin > 0 else '+'} {abs(origin)}" if origin else name
+        """Return a booster's name for a feature. It shows any origin, so raw values are refused."""
+        origin, allowed = self.origins.get(name), name.translate(_LOOK_ALIKES)
+        return f"{allowed} {'-' if origin > 0 else '+'} {abs(origin)}" if origin else allowed
 
     def learn(self, table: Table, rows: Any, categorical: Collection[int]) -> Self:
         """Find the factors and origins of a first fit, from the rows that have any weight.
@@ -103,8 +107,7 @@ class Columns:
         factors = {self.features[i]: Factor([]) for i in categorical}
         if table.matrix is None:
             for name, position in zip(self.features, self._positions(table), strict=True):
-                column = table.column(position)
-                if isinstance(column, Coded) and column.kind != "objects":
+                if name not in factors and holds_labels(name, table.column(position)):
                     factors[name] = Factor([])
         is_sparse = sparse.issparse(table.matrix) and not factors
         learned = replace(self, factors=factors, sparse=is_sparse)
@@ -173,12 +176,11 @@ class Columns:
         names = list(map(self.booster_name, self.features))
         if not isinstance(features, list):
             return pd.DataFrame(features, index, names, copy=False)
-        columns: dict[str, Any] = dict(zip(names, features, strict=True))
-        for name, factor in self.factors.items():
-            codes = columns[name]
-            codes = np.fmax(codes, -1).astype(np.int32) if codes.dtype.kind == "f" else codes
-            columns[name] = pd.Categorical.from_codes(codes, dtype=factor.dtype, validate=False)
-        return pd.DataFrame(columns, index, copy=False)
+        columns = (
+            self.factors[name].categorical(values) if name in self.factors else values
+            for name, values in zip(self.features, features, strict=True)
+        )
+        return pd.DataFrame(dict(zip(names, columns, strict=True)), index, copy=False)
 
     @cached_property
     def _positions_by_width(self) -> dict[int, Sequence[int]]:

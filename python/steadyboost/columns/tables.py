@@ -61,12 +61,12 @@ def _from_objects(objects: NDArray[Any], dtype: Any) -> Coded:
     return Coded(codes, values.tolist(), "text" if is_text else "objects", dtype)
 
 
-def _from_numpy(array: NDArray[Any]) -> Column:
+def _from_numpy(array: NDArray[Any], dtype: Any = None) -> Column:
     if array.dtype.kind in _NUMBER_KINDS:
         return array
     # NumPy itself would turn some dates into integers.
     objects = pd.Series(array).to_numpy(object) if array.dtype.kind in "mM" else array
-    return _from_objects(objects.astype(object, copy=False), array.dtype)
+    return _from_objects(objects.astype(object, copy=False), dtype or array.dtype)
 
 
 def _from_narwhals(series: nw.Series[Any]) -> Column:
@@ -94,7 +94,7 @@ def _from_pandas(series: pd.Series) -> Column:
         return Coded(codes, values.tolist(), "text", dtype)
     if isinstance(dtype, pd.ArrowDtype):
         return _from_narwhals(nw.from_native(pa.chunked_array(pa.array(series)), series_only=True))
-    return _from_numpy(series.to_numpy())
+    return _from_numpy(series.to_numpy(), dtype)
 
 
 def read_series(values: Any) -> Column:
@@ -207,6 +207,28 @@ def as_coded(column: Column) -> Coded:
     return Coded(codes, values.tolist(), "objects", column.dtype)
 
 
+def _wrong_type(name: str, column: Coded, rows: NDArray[np.bool_]) -> TypeError:
+    bad = BadRows(rows)
+    value = column.values[column.codes[bad.first]]
+    rule = "The argument must be all strings or all numbers, as in training."
+    if isinstance(value, str | int | float):
+        return TypeError(f"Column {name!r} has {value!r} {bad}. {rule}")
+    return TypeError(
+        f"Column {name!r} is of type {column.dtype}, and has {value!r} {bad}. {rule} "
+        "Turn a date into numbers, such as its month or the days since some other."
+    )
+
+
+def holds_labels(name: str, column: Column) -> bool:
+    """Return whether a column is text or categories. Among mostly text, anything else is named."""
+    if not isinstance(column, Coded) or column.kind != "objects":
+        return isinstance(column, Coded)
+    others = column.rows_where([not isinstance(value, str) for value in column.values])
+    if 2 * np.count_nonzero(others) < np.count_nonzero(column.codes >= 0):
+        raise _wrong_type(name, column, others)
+    return False
+
+
 def as_numbers(name: str, column: Column) -> NDArray[Any]:
     """Return a column that has to hold numbers, with NaN for its blanks."""
     if not isinstance(column, Coded):
@@ -215,13 +237,7 @@ def as_numbers(name: str, column: Column) -> NDArray[Any]:
     if infer_dtype(values) not in _NUMBERS:
         odd = [infer_dtype([value]) not in _NUMBERS for value in values]
         if (rows := column.rows_where(odd)).any():
-            bad = BadRows(rows)
-            value = values[column.codes[bad.first]]
-            its_type = "" if isinstance(value, str) else f"is of type {column.dtype}, and "
-            raise TypeError(
-                f"Column {name!r} {its_type}has {value!r} {bad}. The argument must be all strings "
-                "or all numbers, as in training. Turn dates into numbers, such as days since one."
-            )
+            raise _wrong_type(name, column, rows)
         values = [None if is_odd else value for value, is_odd in zip(values, odd, strict=True)]
     numbers: NDArray[Any] = np.array([*values, np.nan], float)[column.codes]
     return numbers

@@ -20,6 +20,9 @@ def scale_predictions(booster: xgboost.Booster, factor: float) -> None:
         booster.set_param({"base_score": base_score * factor})
         return
 
+    if base_score < _LEAST_BASE_SCORE and config["objective"]["name"] != "reg:gamma":
+        booster.set_param({"base_score": _LEAST_BASE_SCORE})  # Converters do not know the floor.
+
     # Rewriting the model is slower, so it is kept for intercepts below the floor.
     file = ModelFile(booster)
     if "weights" in file.model:  # The linear booster's last is its bias.

@@ -67,6 +67,11 @@ class ModelFile:
             self._opened[position] = Tree(self.model["trees"][position])
         return self._opened[position]
 
+    def forget_labels(self) -> None:
+        """Drop the names of the categories. The splits keep their codes."""
+        if labels := self.model.get("cats"):
+            self.model["cats"] = {key: value[:0] for key, value in labels.items()}
+
     def store(self) -> None:
         """Load the edited model into the booster."""
         for position, tree in self._opened.items():

@@ -127,7 +127,8 @@ def price_new_labels(predictor: Predictor, train: Sample, mean: Array) -> None:
     if not (reserved := _reserved_codes(columns)):
         return
     scores: dict[str, Any] = booster.get_score(importance_type="gain")
-    gains = {i: scores[columns.features[i]] for i in reserved if columns.features[i] in scores}
+    names = {i: columns.booster_name(columns.features[i]) for i in reserved}
+    gains = {i: scores[name] for i, name in names.items() if name in scores}
     if not gains:  # No tree splits on a factor.
         return
 
@@ -174,5 +175,5 @@ def admit_labels(booster: xgboost.Booster, before: Columns, after: Columns) -> N
                 codes.extend(range(old[feature] + 1, new[feature] + 1))
         set_category_sets(tree, sets)
     # A booster that has no categories takes those of the next data that it is trained on.
-    file.model["cats"] = {key: value[:0] for key, value in file.model["cats"].items()}
+    file.forget_labels()
     file.store()

@@ -16,6 +16,8 @@ from tqdm.auto import tqdm
 from xgboost.sklearn import XGBModel, XGBRegressor
 
 from ..columns import Array, Columns, Features, Table, as_dense_codes, read_table, total_name
+from .balance import scale_predictions
+from .model_file import ModelFile
 from .new_labels import admit_labels
 from .predictor import Predictor
 from .progress import Progress
@@ -405,7 +407,7 @@ class XGBTweedieRegressor(XGBRegressor):
             The features, with or without the exposure.
         as_codes : bool, default=False
             Return a dense float32 array, with each label as its code and NaN for blanks. That is
-            what ONNX and treelite take.
+            what :meth:`booster_for_codes` takes, as do ONNX and treelite.
 
         Returns
         -------
@@ -417,6 +419,26 @@ class XGBTweedieRegressor(XGBRegressor):
         if as_codes:
             return as_dense_codes(features)
         return self._columns.for_booster(features, table.index).copy()
+
+    def booster_for_codes(self) -> xgboost.Booster:
+        """Return a copy of the booster for converters, such as those to ONNX and treelite.
+
+        They cannot read the names of features or of categories, so it has none.
+
+        Returns
+        -------
+        Booster
+            From ``features_of(X, as_codes=True)``, it predicts what :meth:`predict_rate` does.
+        """
+        booster = self.get_booster().copy()
+        # A model of the first saved format also needs the changes that a fit now ends with.
+        scale_predictions(booster, 1)
+        file = ModelFile(booster)
+        file.forget_labels()
+        file.store()
+        booster.feature_names = None
+        booster.set_attr(**{ATTRIBUTE: None})
+        return booster
 
     def apply(self, X: Any, iteration_range: Any = None) -> Any:
         """Return the leaf that each row reaches in each tree.

@@ -32,7 +32,11 @@ class Trained(NamedTuple):
 
 def booster_params(params: dict[str, Any], columns: Columns) -> dict[str, Any]:
     """Return parameters whose constraints call each feature by the name that the booster has."""
-    params, name = dict(params), columns.booster_name
+
+    def name(feature: str | int) -> str | int:
+        return columns.booster_name(feature) if isinstance(feature, str) else feature
+
+    params = dict(params)
     if isinstance(signs := params.get("monotone_constraints"), dict):
         params["monotone_constraints"] = {name(feature): sign for feature, sign in signs.items()}
     if not isinstance(groups := params.get("interaction_constraints"), str | None):
