@@ -94,7 +94,7 @@ def test_true_and_false_are_numbers_in_any_backing(form, gaps):
 @pytest.mark.parametrize("form", [np.ma.asarray, list])
 def test_masked_features_are_blanks(form):
     numbers = X[["power", "years"]].to_numpy()
-    masked = np.ma.array(np.nan_to_num(numbers, nan=-999), mask=np.isnan(numbers))
+    masked = np.ma.array(np.nan_to_num(numbers, nan=7), mask=np.isnan(numbers))
     expected = fit(numbers, exposure=1).predict(numbers)
     np.testing.assert_array_equal(fit(form(masked), exposure=1).predict(form(masked)), expected)
 

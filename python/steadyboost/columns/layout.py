@@ -164,8 +164,10 @@ class Columns:
             matrix = with_zeros(table.matrix) if self.sparse is False else table.matrix
             matrix = self._without_marker(matrix)
             if not is_finite(matrix):  # It may be the exposure, which is not judged here.
+                suspects = _columns_to_check(table) or range(table.shape[1])
                 for name, position in zip(self.features, positions, strict=True):
-                    self._feature(name, table.column(position), refuse_new)
+                    if position in suspects:
+                        self._feature(name, table.column(position), refuse_new)
             features = take_columns(matrix, positions)
         return without_zeros(features) if self.sparse else features
 
