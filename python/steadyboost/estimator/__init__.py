@@ -1,0 +1,9 @@
+"""The regressor, with its training, balance, scoring and saved state."""
+
+from .regressor import XGBTweedieRegressor
+from .scoring import d2_scorer, unwrap
+
+__all__ = ["XGBTweedieRegressor", "d2_scorer", "unwrap"]
+
+# Pickles and MLflow record a class by its module, so that name has to outlast the files here.
+XGBTweedieRegressor.__module__ = __name__
