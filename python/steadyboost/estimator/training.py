@@ -51,13 +51,6 @@ class _Boosting(XGBModel):
     their base class alone. It must not store this model, which lacks the exposure and the balance.
     """
 
-    bins_evaluation = True
-
-    def _create_dmatrix(self, ref: xgboost.DMatrix | None, **kwargs: Any) -> xgboost.DMatrix:
-        if ref is None or self.bins_evaluation:
-            return super()._create_dmatrix(ref, **kwargs)
-        return xgboost.DMatrix(**kwargs, nthread=self.n_jobs)
-
 
 @dataclass
 class Trainer:
@@ -111,7 +104,6 @@ class Trainer:
     ) -> tuple[Predictor, Any]:
         changes = _objective(power) | {"callbacks": [*callbacks, *self.ticks]}
         model = _Boosting(**booster_params(self.params, self.columns) | changes)
-        model.bins_evaluation = self._has_bins_for_evaluation(sample)
         labelled = self.columns.for_booster
         model.fit(
             labelled(sample.features),
@@ -126,16 +118,6 @@ class Trainer:
         if any(map(self.params.get, ("rate_drop", "one_drop"))) and not is_linear:
             ModelFile(booster).store()  # Converters to ONNX would ignore the weights of the trees.
         return Predictor(booster, self.columns, is_linear, model.n_jobs), model.evals_result_
-
-    def _has_bins_for_evaluation(self, sample: Sample) -> bool:
-        """Return whether no code is above training's last, for which a binned matrix takes it."""
-        return all(
-            np.fmax.reduce(each.features[i], initial=0)
-            <= np.fmax.reduce(sample.features[i], initial=0)
-            for each in self.evals
-            for i, name in enumerate(self.columns.features)
-            if name in self.columns.factors
-        )
 
     def _out_of_sample(self, sample: Sample) -> Likelihood:
         """Predict each row by a model that has not seen it."""
