@@ -43,3 +43,10 @@ def test_nor_does_a_classifiers():
 def test_a_named_objective_or_the_same_link_is_legal(objective, model):
     booster = clone(model).fit(X, Y, xgb_model=saved(objective)).get_booster()
     assert json.loads(booster.save_config())["learner"]["objective"]["name"] == "reg:squarederror"
+
+
+def test_setting_another_parameter_keeps_the_boosters_objective():
+    model = xgb.XGBRegressor()
+    model._Booster = saved("count:poisson")
+    before = model.predict(X)
+    np.testing.assert_array_equal(model.set_params(n_jobs=1).predict(X), before)

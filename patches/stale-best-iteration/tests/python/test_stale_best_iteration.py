@@ -32,3 +32,21 @@ def test_early_stopping_finds_a_new_best(stopped):
 def test_it_stays_if_no_round_is_added(stopped):
     model = xgb.train({}, xgb.DMatrix(X, Y), 0, xgb_model=stopped.get_booster())
     assert model.best_iteration == stopped.best_iteration
+
+
+@pytest.mark.parametrize("method", ["update", "boost"])
+def test_a_loop_of_the_callers_drops_the_old_best_and_keeps_its_own(stopped, method):
+    booster, data = stopped.get_booster(), xgb.DMatrix(X, Y)
+    options = {"grad": Y, "hess": np.ones(400)} if method == "boost" else {}
+    getattr(booster, method)(data, 0, **options)
+    assert booster.attributes() == {}
+    booster.best_iteration = 1
+    getattr(booster, method)(data, 1, **options)
+    assert booster.best_iteration == 1
+
+
+@pytest.mark.filterwarnings("ignore:.*manually specified")
+def test_it_stays_if_the_trees_are_only_refreshed(stopped):
+    booster, params = stopped.get_booster(), {"process_type": "update", "updater": "refresh"}
+    model = xgb.train(params, xgb.DMatrix(X, Y), booster.num_boosted_rounds(), xgb_model=booster)
+    assert model.best_iteration == stopped.best_iteration
