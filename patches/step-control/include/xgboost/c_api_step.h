@@ -8,19 +8,28 @@
 
 #include <xgboost/c_api.h>
 
+/** @brief One call of a custom objective. What it hands back must last until it is called again. */
+typedef struct {  // NOLINT(*)
+  /** @brief The pointer given to @ref XGBoosterUpdateWithObjective. */
+  void* data;
+  /** @brief Row-major on the host, and valid during the call. */
+  float const* margins;
+  bst_ulong n_rows;
+  bst_ulong n_outputs;
+  /** @brief The gradient, as JSON-encoded (CUDA) array interface of the margins' shape. */
+  char const* out_grad;
+  /** @brief The Hessian, likewise. */
+  char const* out_hess;
+  /** @brief The loss of each row, on the host. Either always set it, or never. */
+  double const* out_loss;
+} XGBObjectiveCall;
+
 /**
- * @brief Evaluates a custom objective. What it hands back must last until it is called again.
+ * @brief Evaluates a custom objective, and sets the call's `out_` fields.
  *
- * @param data      The pointer given to @ref XGBoosterUpdateWithObjective.
- * @param margins   Row-major on the host, and valid during the call.
- * @param out_grad  The gradient, as JSON-encoded (CUDA) array interface of the margins' shape.
- * @param out_hess  The Hessian, likewise.
- * @param out_loss  The loss of each row, on the host. Either always set it, or never.
  * @return 0 on success. Anything else ends the round, and leaves the model as it was.
  */
-XGB_EXTERN_C typedef int XGBCallbackObjective(  // NOLINT(*)
-    void* data, float const* margins, bst_ulong n_rows, bst_ulong n_outputs, char const** out_grad,
-    char const** out_hess, double const** out_loss);
+XGB_EXTERN_C typedef int XGBCallbackObjective(XGBObjectiveCall* call);  // NOLINT(*)
 
 /**
  * @brief Train one round on a custom objective, which step control may call several times.

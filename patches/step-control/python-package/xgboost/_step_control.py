@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._c_api import _LIB, _check_call
+from ._callbacks import Trap
 from ._data_utils import _ensure_np_dtype
 from ._typing import c_bst_ulong
 
@@ -18,16 +19,21 @@ if TYPE_CHECKING:
 STEP_FIELDS = ("loss", "delta", "alpha", "cubic_constant", "cosine", "trials")
 
 _Doubles = ctypes.POINTER(ctypes.c_double)
-_ObjectiveCallback = ctypes.CFUNCTYPE(
-    ctypes.c_int,
-    ctypes.c_void_p,
-    ctypes.POINTER(ctypes.c_float),
-    c_bst_ulong,
-    c_bst_ulong,
-    ctypes.POINTER(ctypes.c_char_p),
-    ctypes.POINTER(ctypes.c_char_p),
-    ctypes.POINTER(_Doubles),
-)
+
+
+class _ObjectiveCall(ctypes.Structure):
+    _fields_ = (
+        ("data", ctypes.c_void_p),
+        ("margins", ctypes.POINTER(ctypes.c_float)),
+        ("n_rows", c_bst_ulong),
+        ("n_outputs", c_bst_ulong),
+        ("out_grad", ctypes.c_char_p),
+        ("out_hess", ctypes.c_char_p),
+        ("out_loss", _Doubles),
+    )
+
+
+_ObjectiveCallback = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.POINTER(_ObjectiveCall))
 
 
 def _copy(pointer: Any, shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
@@ -74,37 +80,32 @@ def update_with_objective(
     from .core import _grad_arrinf  # core imports this module.
 
     alive: list[Any] = []  # What the library reads after the callback has returned.
-    errors: list[BaseException] = []
 
-    def answer(margins: NDArray[np.float32], outputs: tuple[Any, Any, Any]) -> None:
-        values = tuple(objective(margins, dtrain))
+    def answer(pointer: Any) -> int:
+        call = pointer.contents
+        shape = (call.n_rows,) if call.n_outputs == 1 else (call.n_rows, call.n_outputs)
+        values = tuple(objective(_copy(call.margins, shape, np.float32), dtrain))
         if len(values) not in (2, 3):
             raise ValueError("A custom objective must return (grad, hess) or (grad, hess, loss).")
         alive.clear()
-        for array, output in zip(values[:2], outputs, strict=False):
+        for array, field in zip(values[:2], ("out_grad", "out_hess"), strict=True):
             if isinstance(array, np.ndarray):
                 array, _ = _ensure_np_dtype(array, array.dtype)
-            output[0] = interface = _grad_arrinf(array, len(margins))
+            interface = _grad_arrinf(array, call.n_rows)
+            setattr(call, field, interface)
             alive.extend((array, interface))
         if len(values) == 3:
-            alive.append(_row_losses(values[2], len(margins)))
-            outputs[2][0] = alive[-1].ctypes.data_as(_Doubles)
-
-    def callback(_: Any, margins: Any, n_rows: int, n_outputs: int, *outputs: Any) -> int:
-        try:
-            shape = (n_rows,) if n_outputs == 1 else (n_rows, n_outputs)
-            answer(_copy(margins, shape, np.float32), outputs)
-        except BaseException as error:  # ctypes would print it and carry on.
-            errors.append(error)
-            return 1
+            alive.append(_row_losses(values[2], call.n_rows))
+            call.out_loss = alive[-1].ctypes.data_as(_Doubles)
         return 0
 
+    trap = Trap()
+    callback = _ObjectiveCallback(trap.guard(answer, failure=1))
     unchanged = isinstance(objective, _Undisturbed)
     status = _LIB.XGBoosterUpdateWithObjective(
-        booster.handle, dtrain.handle, iteration, _ObjectiveCallback(callback), None, unchanged
+        booster.handle, dtrain.handle, iteration, callback, None, unchanged
     )
-    if errors:
-        raise errors.pop()
+    trap.reraise()
     _check_call(status)
 
 

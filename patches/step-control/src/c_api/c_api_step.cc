@@ -47,24 +47,22 @@ XGB_DLL int XGBoosterUpdateWithObjective(BoosterHandle handle, DMatrixHandle dtr
   auto evaluate = [&](HostDeviceVector<float> const& margins, step::Evaluation* out) {
     std::size_t n_rows = train->Info().num_row_;
     std::size_t n_outputs = learner->Groups();
-    char const* grad = nullptr;
-    char const* hess = nullptr;
-    double const* loss = nullptr;
-    if (objective(data, margins.ConstHostPointer(), n_rows, n_outputs, &grad, &hess, &loss) != 0) {
+    XGBObjectiveCall call{data, margins.ConstHostPointer(), n_rows, n_outputs, {}, {}, {}};
+    if (objective(&call) != 0) {
       LOG(FATAL) << "The custom objective failed.";
     }
-    auto i_grad = ReadAnswer("gradient", grad, n_rows, n_outputs);
-    auto i_hess = ReadAnswer("Hessian", hess, n_rows, n_outputs);
+    auto i_grad = ReadAnswer("gradient", call.out_grad, n_rows, n_outputs);
+    auto i_hess = ReadAnswer("Hessian", call.out_hess, n_rows, n_outputs);
     CopyGradientFromArrays(learner->Ctx(), i_grad, i_hess, &out->gpair);
     out->gpair.Reshape(n_rows, n_outputs);
-    if (!loss) {
+    if (!call.out_loss) {
       out->row_losses.reset();
       return;
     }
     if (!out->row_losses) {
       out->row_losses.emplace();
     }
-    out->row_losses->HostVector().assign(loss, loss + n_rows);
+    out->row_losses->HostVector().assign(call.out_loss, call.out_loss + n_rows);
   };
   step::CustomObjective custom{evaluate, unchanged != 0};
   learner->UpdateOneIter(iter, train, &custom);

@@ -1,5 +1,7 @@
 """Step control through the Python interface."""
 
+import signal
+
 import numpy as np
 import pytest
 import xgboost as xgb
@@ -37,3 +39,23 @@ def test_a_custom_objective_with_no_curvature_reaches_its_labels(data, n_returne
 def test_asking_for_a_mode_where_it_cannot_apply_is_an_error(data):
     with pytest.raises(ValueError, match="does not apply to dropout"):
         xgb.train({"rate_drop": 0.5, "step_control": "guard"}, data, 1)
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="Needs a timer that sends signals.")
+def test_ctrl_c_under_a_custom_objective_is_a_keyboard_interrupt(data):
+    label, booster = data.get_label(), xgb.Booster({"nthread": 1}, [data])
+    previous = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+
+    def train_until_interrupted():
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.002)
+        for iteration in range(1000):
+            booster.update(data, iteration, lambda margin, _: (margin - label, np.ones_like(label)))
+
+    try:
+        for _ in range(30):
+            with pytest.raises(KeyboardInterrupt):
+                train_until_interrupted()
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)
+    assert np.isfinite(booster.predict(data)).all()
