@@ -145,6 +145,17 @@ def test_bad_input_on_one_worker_gives_its_own_error(client, layout, row, field,
         on_workers(client, problem, layout, {}, evaluated=sound)
 
 
+def test_every_worker_is_free_after_each_of_many_failed_jobs(client):
+    problem = coarse_problem("count:poisson bounded", offset=True)
+    problem.label[500], problem.weight[500], problem.offset[500] = 1, 1, -np.inf
+    data = cluster.matrix(client, [problem.fields(rows) for rows in LAYOUTS["lopsided"]])
+    for _ in range(30):
+        with pytest.raises(xgboost.core.XGBoostError, match="means no exposure"):
+            cluster.train(client, problem.builtin.params, data, 3)
+        for worker in client.nthreads():
+            assert client.submit(abs, -1, workers=[worker], pure=False).result(timeout=30) == 1
+
+
 def test_a_bad_gradient_on_one_worker_names_its_row(client):
     def broken(margin, _):
         return margin * (np.nan if len(margin) == 49 else 1), np.ones_like(margin)
