@@ -4,9 +4,14 @@ import subprocess
 import pytest
 
 import stock_jobs
+import time_limit
 from projects import ROOT
 from steadyboost import _native
 from steadyboost.checks import instruction_set
+
+
+def pytest_configure(config):
+    config.pluginmanager.register(time_limit)
 
 
 @pytest.fixture(params=_native.instruction_sets() + ["cuda"] * bool(_native.visible_gpus()))
@@ -28,7 +33,11 @@ def stock():
         def call(function, *arguments):
             pickle.dump((function, arguments), process.stdin)
             process.stdin.flush()
-            reply = pickle.load(process.stdout)
+            try:
+                reply = pickle.load(process.stdout)
+            except pytest.fail.Exception:
+                process.kill()  # Time is up, and its late reply would go to the next test.
+                raise
             if isinstance(reply, Exception):
                 raise reply
             return reply

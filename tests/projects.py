@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -11,19 +13,32 @@ ARCHIVES = os.environ.get("STEADYBOOST_ARCHIVES", ROOT / "build" / "archives")
 BUILD = ROOT / "build" / ("cuda" if os.environ.get("STEADYBOOST_CUDA") == "ON" else "cpu")
 
 
+@contextmanager
+def started(command, **options):
+    """Yield a process. If the block fails or runs out of time, kill it and all that it started."""
+    with subprocess.Popen(command, process_group=0, **options) as process:
+        try:
+            yield process
+        except BaseException:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            raise
+
+
 def run(*command, cwd=None, ok=True, **variables):
     """Run a command, assert that it succeeds or fails as `ok` says, and return its output."""
-    result = subprocess.run(
+    with started(
         [str(word) for word in command],
         cwd=cwd,
         env=os.environ | {name: str(value) for name, value in variables.items()},
+        stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
-        check=False,
-    )
-    assert (result.returncode == 0) == ok, result.stdout
-    return result.stdout
+    ) as process:
+        output, _ = process.communicate()
+    assert (process.returncode == 0) == ok, output
+    return output
 
 
 def copy_project(folder):

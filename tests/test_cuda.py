@@ -62,6 +62,7 @@ def cuda_build():
     return build
 
 
+@pytest.mark.timeout(3600)  # The first run compiles the `.cu` files, which takes minutes.
 def test_the_files_that_we_touch_compile_and_give_each_kernel_its_variant(cuda_build):
     assert kernels_in(cuda_build, objects(NEW + EDITED, ".cu")) >= _native.cuda_kernels().keys()
 

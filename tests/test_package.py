@@ -89,6 +89,7 @@ def test_installing_the_wheel_over_stock(tmp_path, wheel):
 
 
 @pytest.mark.install
+@pytest.mark.timeout(3600)  # Each way builds the library afresh.
 @pytest.mark.parametrize(
     ("version", "way"), [("3.11", "git"), ("3.12", "folder"), ("3.13", "sdist")]
 )

@@ -11,4 +11,5 @@ target_link_libraries(cpp_tests PRIVATE xgboost_internals GTest::gtest_main)
 target_compile_options(cpp_tests PRIVATE -O1)
 
 include(GoogleTest)
-gtest_discover_tests(cpp_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+# The limit is below pytest's, so that a hang is reported under the name of its own test.
+gtest_discover_tests(cpp_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
