@@ -69,7 +69,7 @@ def test_where_training_shows_nothing_zeros_that_are_left_out_are_missing():
 
 
 def test_a_model_that_treats_the_two_alike_takes_both():
-    flag = (X[:, :1] > 0).astype(float)  # Most are 0, so missing values follow them.
+    flag = np.where(X[:, :1] > 0, -1.0, 0.0)  # Zero is the highest value and the most common.
     model = fit(flag)
     assert model.get_score()
     np.testing.assert_array_equal(
