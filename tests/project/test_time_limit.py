@@ -24,7 +24,7 @@ def stuck_in_c():
 def failing_run(folder, tests):
     (folder / "test_stuck.py").write_text(PREAMBLE + textwrap.dedent(tests))
     command = sys.executable, "-m", "pytest", "-p", "timeout", "-p", "time_limit", "--timeout=1"
-    variables = {"PYTHONPATH": ROOT / "tests", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": 1}
+    variables = {"PYTHONPATH": ROOT / "tests/support", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": 1}
     return run(*command, cwd=folder, ok=False, **variables)
 
 

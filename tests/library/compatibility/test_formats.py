@@ -10,7 +10,7 @@ import xgboost
 
 import stock_jobs
 from samples import FAMILY, objective_name, tweedie
-from saved_boosters import FOLDER, PARAMS, data
+from saved.boosters import FOLDER, PARAMS, data
 
 FILES = sorted(file.name for file in FOLDER.glob("booster_*") if file.suffix != ".txt")
 OUR_KEYS = {"curvature_param", "step_control_state", "folded_intercept", "trained_with_offset"}

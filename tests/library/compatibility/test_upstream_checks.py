@@ -1,6 +1,6 @@
 """Runs every check in upstream's `xgboost.testing`.
 
-Under stock: `scripts/stock -m pytest --noconftest tests/test_upstream_checks.py`.
+Under stock, pass this file to `scripts/stock -m pytest --noconftest`.
 """
 
 import importlib

@@ -1,4 +1,4 @@
-"""The booster that `tests/saved/` holds in each format. As a script, it saves one more format."""
+"""The booster that this folder holds in each format. As a script, it saves one more format."""
 
 import pickle
 import sys
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import xgboost
 
-FOLDER = Path(__file__).parent / "saved"
+FOLDER = Path(__file__).parent
 PARAMS = {"objective": "count:poisson", "max_depth": 2, "nthread": 1, "credibility": 0}
 PARAMS |= {"step_control": "ada_aicn", "curvature": "halley"}
 
