@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import xgboost
 
-from steadyboost.tasks import POWERS, Task, read_folder
+from steadyboost.datasets import POWERS, Task, read_folder
 
 from .fits import Rows
 from .tasks import synthetic

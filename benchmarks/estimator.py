@@ -11,7 +11,7 @@ import polars as pl
 from xgboost.sklearn import XGBRegressor
 
 from steadyboost import XGBTweedieRegressor
-from steadyboost.tasks import Task, read_folder
+from steadyboost.datasets import Task, read_folder
 
 from .tasks import synthetic
 

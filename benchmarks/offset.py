@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from steadyboost.tasks import Task, read_folder
+from steadyboost.datasets import Task, read_folder
 
 from .builds import measure
 from .fits import Rows, time_training

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import gmean
 
-from steadyboost.tasks import POWERS, Task, read_folder
+from steadyboost.datasets import POWERS, Task, read_folder
 
 from . import fits
 from .builds import measure

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import gmean
 
-from steadyboost.tasks import read_folder
+from steadyboost.datasets import read_folder
 
 from .builds import process
 from .peers import Job, Times, time_library

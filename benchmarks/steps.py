@@ -10,7 +10,7 @@ import xgboost
 from xgboost._step_control import mark_if_undisturbed
 
 from steadyboost import StepLog
-from steadyboost.tasks import Task, read_folder
+from steadyboost.datasets import Task, read_folder
 
 from .tasks import synthetic
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from steadyboost.tasks import POWERS, Task, read_folder
+from steadyboost.datasets import POWERS, Task, read_folder
 
 from .peers import Fields, Job
 

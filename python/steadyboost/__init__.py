@@ -16,8 +16,7 @@ except ImportError as error:
     ) from error
 
 from .extras import needs_extra
-from .minimization import minimize
-from .step_log import StepLog
+from .steps import StepLog, minimize
 
 if TYPE_CHECKING:
     from .displays import DoubleLiftDisplay, LiftDisplay, LorenzDisplay, ObservedPredictedDisplay

@@ -19,7 +19,7 @@ def _banner() -> str:
 
 
 def _demo(arguments: argparse.Namespace) -> int:
-    from .demo import run_demo  # Needs the extras, which `check` does without.
+    from .studies.demo import run_demo  # Needs the extras, which `check` does without.
 
     print(_banner())
     print(f"{'':57}{'Held-out deviance':>20}")
@@ -49,8 +49,8 @@ def _check(arguments: argparse.Namespace) -> int:
 
 
 def _study(arguments: argparse.Namespace) -> int:
+    from .datasets import DataError
     from .studies.runner import run_studies
-    from .tasks import DataError
 
     names = arguments.names or studies.NAMES
     try:

@@ -7,7 +7,8 @@ import xgboost
 from matplotlib import image
 
 from projects import ROOT, run
-from steadyboost import _native, reference
+from steadyboost import _native
+from steadyboost.checks import reference
 from steadyboost.cli import main
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special, stats
 
-from steadyboost import reference
+from steadyboost.checks import reference
 
 
 @dataclass(frozen=True)

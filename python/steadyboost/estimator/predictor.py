@@ -41,7 +41,11 @@ class Predictor(NamedTuple):
         return self.booster.predict(data, validate_features=False, **options)
 
     def _quickest(self, features: Features) -> Any:
-        """Spare long columns both a copy and a pandas frame, which XGBoost would take apart."""
+        """Spare long columns both a copy and a pandas frame, which XGBoost would take apart.
+
+        `PandasTransformed` is not a public name of XGBoost. But a frame would add up to a
+        millisecond to each call, and a matrix would make long ones half as slow again.
+        """
         factors = self.columns.factors
         if not isinstance(features, list) or len(features[0]) <= _ROWS_TO_COPY * (1 + len(factors)):
             return as_matrix(features)

@@ -1,8 +1,11 @@
 """A progress bar over the rounds of one or more fits."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import xgboost
+from tqdm.auto import tqdm
 
 
 class Progress(xgboost.callback.TrainingCallback):
@@ -26,3 +29,13 @@ class Progress(xgboost.callback.TrainingCallback):
         """Go to the end of this fit."""
         self._bar.update(self._end - self._bar.n)
         return model
+
+
+@contextmanager
+def progress_callbacks(n_fits: int, rounds: int, *, show: bool) -> Iterator[list[Progress]]:
+    """Yield the callbacks that advance one bar over so many fits, or none if it is not shown."""
+    if not show:
+        yield []
+        return
+    with tqdm(total=n_fits * rounds, unit="round") as bar:
+        yield [Progress(bar, rounds)]

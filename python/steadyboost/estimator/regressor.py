@@ -1,9 +1,7 @@
 """A scikit-learn regressor for totals that accrue over an exposure."""
 
 import math
-import numbers
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any, Self
 
@@ -12,43 +10,31 @@ import pandas as pd
 import xgboost
 from sklearn.metrics import d2_tweedie_score
 from sklearn.utils import Tags, column_or_1d
-from tqdm.auto import tqdm
-from xgboost.sklearn import XGBModel, XGBRegressor
+from xgboost.sklearn import XGBRegressor
 
-from ..columns import Array, Columns, Features, Table, as_dense_codes, read_table, total_name
-from .balance import scale_predictions
-from .model_file import ModelFile
-from .new_labels import admit_labels
+from ..columns import Array, Columns, Features, Table, as_dense_codes, read_table
+from .boosters import open_model, resume, without_names
+from .parameters import (
+    DEFAULT_POWER,
+    OWN_PARAMS,
+    SET_BY_POWER,
+    checked_power,
+    params_to_fit,
+    power_to_fit,
+    refuses_new,
+)
 from .predictor import Predictor
-from .progress import Progress
-from .samples import Sample, as_sample, evaluation_samples, read_rates
-from .state import ATTRIBUTE, KEPT_PARAMS, State, kept_params
+from .progress import progress_callbacks
+from .samples import (
+    Sample,
+    as_sample,
+    evaluation_samples,
+    has_whole_totals,
+    read_rates,
+    training_sample,
+)
+from .state import KEPT_PARAMS, State, kept_params
 from .training import FOLDS, Trainer, booster_params
-
-# Further training tells this object from a 1.5 that the user has named by its identity, since
-# scikit-learn requires a default to be a plain float.
-_DEFAULT_POWER = 1.5
-_OWN_PARAMS = ("power", "exposure", "handle_unknown")
-_SET_BY_POWER = ("objective", "tweedie_variance_power")
-
-
-def checked_power(power: Any) -> float:
-    """Return a variance power as a float, if it is in range."""
-    if not isinstance(power, numbers.Real) or not 1 <= float(power) <= 2:
-        raise ValueError(f"power is {power!r}, but must be from 1 to 2, or 'auto' for a fit.")
-    return float(power)
-
-
-def _is_whole(values: Any) -> bool:
-    return bool(np.allclose(values, np.round(values), rtol=1e-6, atol=0))
-
-
-def _open(source: Any) -> tuple[xgboost.Booster, State]:
-    """Return a copy of the booster of an estimator or a file, and the state that it holds."""
-    source = source.get_booster() if isinstance(source, XGBModel) else source
-    booster = xgboost.Booster(model_file=source)
-    booster.set_attr(scikit_learn=None)
-    return booster, State.read(booster)
 
 
 class XGBTweedieRegressor(XGBRegressor):
@@ -70,7 +56,9 @@ class XGBTweedieRegressor(XGBRegressor):
         error. One that differs from a known label only by case, padding or leading zeros is known.
     **xgboost_params
         Those of :class:`xgboost.XGBRegressor`, apart from the objective and its power. Any that
-        list features by position do not count the exposure.
+        list features by position do not count the exposure. They include ``credibility``, which
+        scales the regularisation that is estimated from the data, ``step_control``, which chooses
+        how a round that is too long is shortened, and ``curvature``.
 
     Attributes
     ----------
@@ -79,6 +67,12 @@ class XGBTweedieRegressor(XGBRegressor):
     dispersion_ : float
         φ: a total's variance is ``φ * exposure * rate**power_``. It is estimated out of sample
         under ``power="auto"``, and otherwise on the training data.
+    n_features_in_ : int
+        The number of columns in training, with the exposure.
+    feature_names_in_ : ndarray of str
+        Their names. It is defined only after fitting on a frame.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        The importance of each column. The exposure's is 0.
 
     Examples
     --------
@@ -88,7 +82,7 @@ class XGBTweedieRegressor(XGBRegressor):
 
     def __init__(
         self,
-        power: float | str = _DEFAULT_POWER,
+        power: float | str = DEFAULT_POWER,
         exposure: str | int | None = None,
         *,
         handle_unknown: str = "average",
@@ -109,19 +103,19 @@ class XGBTweedieRegressor(XGBRegressor):
     def __getstate__(self) -> dict[str, Any]:
         """Return what to pickle. The booster holds the fitted state, in the format of its files."""
         state = {name: value for name, value in self.__dict__.items() if name != "_state"}
-        if self.power is _DEFAULT_POWER:  # It would come back as if the user had named it.
+        if self.power is DEFAULT_POWER:  # It would come back as if the user had named it.
             del state["power"]
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Open a pickle of this format or an earlier one."""
-        self.__dict__.update({"power": _DEFAULT_POWER, "handle_unknown": "average"} | state)
+        self.__dict__.update({"power": DEFAULT_POWER, "handle_unknown": "average"} | state)
         if self.__sklearn_is_fitted__():
-            saved = State.read(self._Booster)
+            saved = State.read(self.get_booster())
             # The first format has its columns here too, and its constraints only here.
             if self.__dict__.pop("_columns", None):
                 saved = replace(saved, params=saved.params | kept_params(state))
-            self._adopt(self._Booster, saved)
+            self._adopt(self.get_booster(), saved)
 
     def __copy__(self) -> Self:
         """Share the fitted state without reading it again. XGBoost's `get_params` makes copies."""
@@ -130,8 +124,14 @@ class XGBTweedieRegressor(XGBRegressor):
         return twin
 
     def get_xgb_params(self) -> dict[str, Any]:
-        """Return the parameters that a fitted booster takes. Its intercept is not one of them."""
-        own = {"base_score", *_OWN_PARAMS, *_SET_BY_POWER}
+        """Return the parameters that a fitted booster takes. Its intercept is not one of them.
+
+        Returns
+        -------
+        dict
+            XGBoost's own parameters, without the objective and its power.
+        """
+        own = {"base_score", *OWN_PARAMS, *SET_BY_POWER}
         params = {k: v for k, v in super().get_xgb_params().items() if k not in own}
         return booster_params(params, self._columns) if self.__sklearn_is_fitted__() else params
 
@@ -173,34 +173,30 @@ class XGBTweedieRegressor(XGBRegressor):
         Returns
         -------
         self
-        """
-        start, earlier = (None, None) if xgb_model is None else _open(xgb_model)
-        power, params = self._power_to_fit(earlier), self._params_to_fit(earlier)
-        refuse_new = self._refuses_new()
-        if y is None:
-            raise ValueError("fit requires y to be passed, but the target y is None.")
-        if np.asarray(y).ndim == 2:
-            column_or_1d(y, warn=True)
+            The fitted estimator.
 
-        columns, train = self._read_training(read_table(X), y, sample_weight, power, earlier)
+        Raises
+        ------
+        ValueError
+            If a parameter is out of range, or the data cannot give a meaningful fit. The message
+            names the parameter, or the column and its first bad row.
+        TypeError
+            If a column is of a type that cannot be a feature, or mixes text and numbers.
+        """
+        start, earlier = (None, None) if xgb_model is None else open_model(xgb_model)
+        power, params = power_to_fit(self.power, earlier), params_to_fit(self.get_params(), earlier)
+        refuse_new = refuses_new(self.handle_unknown)
+        columns, train = self._read_training(X, y, sample_weight, power, earlier)
         evals = evaluation_samples(
             columns, eval_set or [], sample_weight_eval_set, power, refuse_new=refuse_new
         )
         if start is not None and earlier is not None:
-            # The first two would hide the new trees, and the last would describe a checkpoint.
-            start.set_attr(best_iteration=None, best_score=None, **{ATTRIBUTE: None})
-            admit_labels(start, earlier.columns, columns)
+            resume(start, earlier.columns, columns)
             params["feature_types"] = None if columns.as_frame else start.feature_types
-        whole = power is None and any(
-            map(_is_whole, (np.asarray(y, float), train.rate * train.weight))
-        )
+        whole = power is None and has_whole_totals(y, train)
 
-        with ExitStack() as stack:
-            ticks = []
-            if progress:
-                rounds = self.get_num_boosting_rounds()
-                bar = tqdm(total=rounds * (1 if power else 1 + FOLDS), unit="round")
-                ticks.append(Progress(stack.enter_context(bar), rounds))
+        n_fits = 1 if power else 1 + FOLDS
+        with progress_callbacks(n_fits, self.get_num_boosting_rounds(), show=progress) as ticks:
             booster, power, dispersion, scores = Trainer(columns, params, evals, ticks).train(
                 train, power, whole_totals=whole, verbose=verbose, start=start
             )
@@ -209,57 +205,23 @@ class XGBTweedieRegressor(XGBRegressor):
         self.evals_result_ = scores
         return self
 
-    def _power_to_fit(self, earlier: State | None) -> float | None:
-        """Return the power, or None if it has to be found."""
-        if earlier and (self.power is _DEFAULT_POWER or self.power == "auto"):
-            return earlier.power
-        return None if self.power == "auto" else checked_power(self.power)
-
-    def _params_to_fit(self, earlier: State | None) -> dict[str, Any]:
-        """Return the parameters for features that `Columns` has marked and typed."""
-        params = self.get_params()
-        for name in _SET_BY_POWER:
-            if params.pop(name, None) is not None:
-                raise ValueError(f"`{name}` cannot be set here. It follows from `power`.")
-        for name in (*_OWN_PARAMS, "missing", "feature_types"):
-            del params[name]
-        kept = earlier.params if earlier else {}
-        return params | {name: value for name, value in kept.items() if params[name] is None}
-
     def _read_training(
-        self, table: Table, y: Any, weight: Any, power: float | None, earlier: State | None
+        self, X: Any, y: Any, weight: Any, power: float | None, earlier: State | None
     ) -> tuple[Columns, Sample]:
+        if y is None:
+            raise ValueError("fit requires y to be passed, but the target y is None.")
+        if np.asarray(y).ndim == 2:
+            column_or_1d(y, warn=True)
+        table = read_table(X)
         columns = self._marking(earlier.columns if earlier else Columns.of(table, self.exposure))
         if self.exposure is not None and columns.position_of(self.exposure) != columns.exposure:
             raise ValueError(
                 f"exposure is {self.exposure!r}, but xgb_model has {columns.exposure_name!r}."
             )
-        rates = read_rates(columns, table, y, weight, power)
-        if not rates.rate.any():
-            raise ValueError(f"{total_name(y)} is 0 in every row, so there is no rate to fit.")
-        if earlier:
-            columns = columns.extend(table, rates.rows)
-        else:
-            columns = columns.learn(table, rates.rows, self._declared_factors(columns))
-        return columns, as_sample(columns, table, rates, refuse_new=False)
-
-    def _declared_factors(self, columns: Columns) -> list[int]:
-        """Return the positions of the features that `feature_types` calls categorical."""
-        if self.feature_types is None:
-            return []
-        if len(self.feature_types) != len(columns.features):
-            raise ValueError(
-                f"feature_types has {len(self.feature_types)} entries, but X has "
-                f"{len(columns.features)} features, apart from any exposure."
-            )
-        return [i for i, kind in enumerate(self.feature_types) if kind == "c"]
-
-    def _refuses_new(self) -> bool:
-        if self.handle_unknown not in ("average", "error"):
-            raise ValueError(
-                f"handle_unknown is {self.handle_unknown!r}, but must be 'average' or 'error'."
-            )
-        return self.handle_unknown == "error"
+        types, is_first = self.feature_types, earlier is None
+        return training_sample(
+            columns, table, y, weight, power, feature_types=types, is_first_fit=is_first
+        )
 
     def _marking(self, columns: Columns) -> Columns:
         """Let the parameter `missing`, if it is set, replace the marker of an earlier fit."""
@@ -269,6 +231,7 @@ class XGBTweedieRegressor(XGBRegressor):
 
     def _adopt(self, booster: xgboost.Booster, state: State) -> None:
         state.write(booster)
+        # XGBoost's estimators keep their booster here, and have no public way to be given one.
         self._Booster, self._state = booster, state
         self.power_, self.dispersion_ = state.power, state.dispersion
 
@@ -281,7 +244,7 @@ class XGBTweedieRegressor(XGBRegressor):
             Its extension, ``.json`` or ``.ubj``, chooses the format.
         """
         state = replace(self._fitted, columns=self._columns, handle_unknown=self.handle_unknown)
-        state.write(self._Booster)
+        state.write(self.get_booster())
         super().save_model(fname)
 
     def load_model(self, fname: Any) -> None:
@@ -294,8 +257,13 @@ class XGBTweedieRegressor(XGBRegressor):
         ----------
         fname : path or bytearray
             The model. If it cannot be loaded, this estimator is left as it was.
+
+        Raises
+        ------
+        ValueError
+            If the file is damaged, was not saved by this class, or is in a later format.
         """
-        booster, state = _open(fname)
+        booster, state = open_model(fname)
         booster.set_param({"n_jobs": self.n_jobs, "device": self.device})
         replaced = self._state.params if self.__sklearn_is_fitted__() else {}
         own = kept_params(self.__dict__)
@@ -322,11 +290,11 @@ class XGBTweedieRegressor(XGBRegressor):
     def _predictor(self) -> Predictor:
         state = self._fitted
         is_linear = state.params.get("booster") == "gblinear"
-        return Predictor(self._Booster, state.columns, is_linear, self.n_jobs)
+        return Predictor(self.get_booster(), state.columns, is_linear, self.n_jobs)
 
     def _read(self, X: Any) -> tuple[Table, Features]:
         columns, table = self._columns, read_table(X)
-        return table, columns.features_in(table, refuse_new=self._refuses_new())
+        return table, columns.features_in(table, refuse_new=refuses_new(self.handle_unknown))
 
     def predict(
         self,
@@ -349,10 +317,19 @@ class XGBTweedieRegressor(XGBRegressor):
         Returns
         -------
         ndarray of shape (n_rows,)
+            The expected totals.
+
+        Raises
+        ------
+        ValueError
+            If ``X`` lacks a column or has a bad value, such as a new label under
+            ``handle_unknown="error"``.
+        TypeError
+            If a column has another type than in training.
         """
         columns, table = self._columns, read_table(X)
         exposure = columns.exposure_in(table)
-        features = columns.features_in(table, refuse_new=self._refuses_new())
+        features = columns.features_in(table, refuse_new=refuses_new(self.handle_unknown))
         return self._predictor.rates(features, iteration_range) * exposure
 
     def predict_rate(self, X: Any, *, iteration_range: tuple[int, int] | None = None) -> Array:
@@ -368,6 +345,15 @@ class XGBTweedieRegressor(XGBRegressor):
         Returns
         -------
         ndarray of shape (n_rows,)
+            The expected rates, which are positive.
+
+        Raises
+        ------
+        ValueError
+            If ``X`` lacks a column or has a bad value, such as a new label under
+            ``handle_unknown="error"``.
+        TypeError
+            If a column has another type than in training.
         """
         return self._predictor.rates(self._read(X)[1], iteration_range)
 
@@ -383,7 +369,8 @@ class XGBTweedieRegressor(XGBRegressor):
         Returns
         -------
         DataFrame
-            ``(base rate)``, the exponential of each feature's SHAP value, and any exposure.
+            Its columns are ``(base rate)``, the exponential of each feature's SHAP value, and any
+            exposure.
         """
         columns, (table, features) = self._columns, self._read(X)
         logs = self._predictor.ask(features, pred_contribs=True)
@@ -430,15 +417,7 @@ class XGBTweedieRegressor(XGBRegressor):
         Booster
             From ``features_of(X, as_codes=True)``, it predicts what :meth:`predict_rate` does.
         """
-        booster = self.get_booster().copy()
-        # A model of the first saved format also needs the changes that a fit now ends with.
-        scale_predictions(booster, 1)
-        file = ModelFile(booster)
-        file.forget_labels()
-        file.store()
-        booster.feature_names = None
-        booster.set_attr(**{ATTRIBUTE: None})
-        return booster
+        return without_names(self.get_booster())
 
     def apply(self, X: Any, iteration_range: Any = None) -> Any:
         """Return the leaf that each row reaches in each tree.
@@ -453,6 +432,7 @@ class XGBTweedieRegressor(XGBRegressor):
         Returns
         -------
         ndarray of shape (n_rows, n_trees)
+            The number of each leaf within its tree.
         """
         rounds = iteration_range or (0, 0)
         return self._predictor.ask(self._read(X)[1], pred_leaf=True, iteration_range=rounds)
@@ -479,8 +459,12 @@ class XGBTweedieRegressor(XGBRegressor):
 
         Parameters
         ----------
-        X, y, sample_weight
-            As for :meth:`fit`.
+        X : frame, array or sparse matrix
+            The features and the exposure.
+        y : array-like
+            The total of each row.
+        sample_weight : array-like, optional
+            Multiplies the exposure as the weight of a row's rate.
         power : float, optional
             That of the deviance, in place of the model's own. Scores at different powers cannot
             be compared, so search over the power with :func:`d2_scorer`.
@@ -488,12 +472,14 @@ class XGBTweedieRegressor(XGBRegressor):
         Returns
         -------
         float
-            NaN if every total is 0.
+            At most 1, and 0 for the best constant rate. NaN if every total is 0.
         """
         columns, table = self._columns, read_table(X)
         power = self.power_ if power is None else checked_power(power)
         rates = read_rates(columns, table, y, sample_weight, power)
-        features, rate, weight = as_sample(columns, table, rates, refuse_new=self._refuses_new())
+        features, rate, weight = as_sample(
+            columns, table, rates, refuse_new=refuses_new(self.handle_unknown)
+        )
         if not rate.any():
             return np.nan  # No constant rate is positive, so there is nothing to compare with.
         mean = self._predictor.rates(features)

@@ -78,6 +78,45 @@ def as_sample(columns: Columns, table: Table, rates: Rates, *, refuse_new: bool)
     return Sample(take_rows(features, rates.rows), rates.rate, rates.weight)
 
 
+def _declared_factors(columns: Columns, feature_types: Any) -> list[int]:
+    """Return the positions of the features that `feature_types` calls categorical."""
+    if feature_types is None:
+        return []
+    if len(feature_types) != len(columns.features):
+        raise ValueError(
+            f"feature_types has {len(feature_types)} entries, but X has "
+            f"{len(columns.features)} features, apart from any exposure."
+        )
+    return [i for i, kind in enumerate(feature_types) if kind == "c"]
+
+
+def training_sample(
+    columns: Columns,
+    table: Table,
+    y: Any,
+    weight: Any,
+    power: float | None,
+    *,
+    feature_types: Any,
+    is_first_fit: bool,
+) -> tuple[Columns, Sample]:
+    """Read the training data. Return the columns with what it has taught them, and its sample."""
+    rates = read_rates(columns, table, y, weight, power)
+    if not rates.rate.any():
+        raise ValueError(f"{total_name(y)} is 0 in every row, so there is no rate to fit.")
+    if is_first_fit:
+        columns = columns.learn(table, rates.rows, _declared_factors(columns, feature_types))
+    else:
+        columns = columns.extend(table, rates.rows)
+    return columns, as_sample(columns, table, rates, refuse_new=False)
+
+
+def has_whole_totals(y: Any, sample: Sample) -> bool:
+    """Return whether the totals could be counts, as they were given or times their weights."""
+    forms = np.asarray(y, float), sample.rate * sample.weight
+    return any(np.allclose(totals, np.round(totals), rtol=1e-6, atol=0) for totals in forms)
+
+
 def evaluation_samples(
     columns: Columns,
     pairs: Sequence[tuple[Any, Any]],

@@ -6,7 +6,8 @@ from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils.metadata_routing import UNUSED
 
-from .regressor import XGBTweedieRegressor, checked_power
+from .parameters import checked_power
+from .regressor import XGBTweedieRegressor
 
 
 def unwrap(estimator: Any, X: Any) -> tuple[XGBTweedieRegressor, Any]:
@@ -63,5 +64,10 @@ def d2_scorer(power: float = 1.5) -> D2Scorer:
     callable
         Takes ``(estimator, X, y, sample_weight=None)``. Under metadata routing, ask for weights
         with its ``set_score_request(sample_weight=True)``, as for scikit-learn's own scorers.
+
+    Raises
+    ------
+    ValueError
+        If the power is out of range.
     """
     return D2Scorer(checked_power(power))

@@ -9,8 +9,8 @@ import xgboost
 from xgboost.sklearn import XGBModel
 
 from ..columns import Array, Columns, take_rows
-from ..likelihood import Likelihood
 from .balance import scale_predictions
+from .likelihood import Likelihood
 from .model_file import ModelFile
 from .new_labels import price_new_labels
 from .predictor import Predictor

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import xgboost
 
-from ..reference import Array
-from ..step_log import StepLog
+from ..checks.reference import Array
+from ..steps import StepLog
 
 #: Plain Newton boosting, as both sources have it. One thread, since the data is small.
 PLAIN = {"lambda": 0, "min_child_weight": 0, "credibility": 0, "step_control": "none", "nthread": 1}

@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from scipy.optimize import OptimizeResult
 
-from ..minimization import minimize
-from ..reference import Array
+from ..checks.reference import Array
+from ..steps import minimize
 from .study import Context, Results
 
 _GAP = 1e-6

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from scipy.stats import gmean
 
 from .. import datasets
-from ..tasks import POWERS, read_folder
+from ..datasets import POWERS, read_folder
 from .study import Context, Results, Section
 
 _DEFAULT = "default"

@@ -7,7 +7,7 @@ import xgboost
 from matplotlib.figure import Figure
 from scipy.special import expit, logit
 
-from ..reference import Array
+from ..checks.reference import Array
 from .boosting import cosines, gradient_regularised, margins_by_round
 from .study import Claim, Context, Results, Section
 

@@ -8,9 +8,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, cast
 
-from ..datasets import DownloadError
+from ..datasets import DataError, DownloadError, read_folder
 from ..extras import needs_extra
-from ..tasks import DataError, read_folder
 
 with needs_extra("Running the studies"):
     from matplotlib import rc_context

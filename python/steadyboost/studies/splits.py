@@ -7,7 +7,7 @@ import xgboost
 from matplotlib.figure import Figure
 from scipy.special import kl_div
 
-from ..reference import Array
+from ..checks.reference import Array
 from .boosting import PLAIN
 from .study import Claim, Context, Results, Section
 

@@ -6,7 +6,7 @@ import numpy as np
 import xgboost
 from matplotlib.figure import Figure
 
-from ..reference import CURVATURES, Array, deviance
+from ..checks.reference import CURVATURES, Array, deviance
 from .boosting import margins_by_round, rising_rounds
 from .study import Claim, Context, Results, Section
 

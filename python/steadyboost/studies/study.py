@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from tqdm import tqdm
 
 from .. import datasets
-from ..tasks import Task, read_folder
+from ..datasets import Task, read_folder
 
 T = TypeVar("T")
 #: Plain numbers, strings, lists and dictionaries, as ``results.json`` holds them.

@@ -4,7 +4,7 @@ import numpy as np
 import xgboost
 from matplotlib.figure import Figure
 
-from ..reference import terms
+from ..checks.reference import terms
 from .boosting import margins_by_round
 from .study import Claim, Context, Results, Section
 

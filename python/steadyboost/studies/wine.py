@@ -7,7 +7,7 @@ import numpy as np
 import xgboost
 from matplotlib.figure import Figure
 
-from ..reference import Array
+from ..checks.reference import Array
 from .boosting import gradient_regularised, margins_by_round, rising_rounds
 from .study import Claim, Context, Results, Section
 

@@ -6,7 +6,8 @@ import xgboost
 from scipy import special
 
 import losses
-from steadyboost import StepLog, reference
+from steadyboost import StepLog
+from steadyboost.checks import reference
 
 RNG = np.random.default_rng(0)
 FEATURES = RNG.normal(size=(600, 3))

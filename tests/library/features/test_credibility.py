@@ -12,7 +12,7 @@ from sklearn.metrics import mean_tweedie_deviance
 
 from problems import margins_by_round
 from samples import FAMILY, claims, objective_name, tweedie
-from steadyboost import reference
+from steadyboost.checks import reference
 
 FEATURES, LABEL, EXPOSURE = claims(zeros=False)
 FEATURES = FEATURES.round(1)  # So that the bins do not depend on how the weights are rounded.

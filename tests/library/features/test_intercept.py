@@ -9,7 +9,7 @@ from scipy.optimize import minimize_scalar
 
 import losses
 from samples import FAMILY, claims, objective_name, tweedie
-from steadyboost import reference
+from steadyboost.checks import reference
 
 FEATURES, LABEL, EXPOSURE = claims(zeros=False)
 FEATURES = FEATURES.round(1)

@@ -5,7 +5,8 @@ import pytest
 import xgboost
 
 from samples import POWERS
-from steadyboost import _native, reference
+from steadyboost import _native
+from steadyboost.checks import reference
 
 EPS = np.finfo(np.float32).eps
 OBJECTIVES = [("count:poisson", 1.0), ("reg:gamma", 2.0), *(("reg:tweedie", p) for p in POWERS)]

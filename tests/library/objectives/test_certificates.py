@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from steadyboost import _native, reference
+from steadyboost import _native
+from steadyboost.checks import reference
 
 NODES = 4000
 ROWS = 8

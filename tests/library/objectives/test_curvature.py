@@ -10,7 +10,7 @@ from sklearn.base import clone
 from xgboost.core import XGBoostError
 
 from samples import FAMILY, claims, objective_name
-from steadyboost import reference
+from steadyboost.checks import reference
 
 FEATURES, LABEL, _ = claims(300, zeros=False)
 DATA = xgboost.DMatrix(FEATURES, LABEL)

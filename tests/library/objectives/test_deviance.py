@@ -9,7 +9,8 @@ import xgboost
 from sklearn.metrics import mean_tweedie_deviance
 
 from samples import claims, tweedie
-from steadyboost import _native, reference
+from steadyboost import _native
+from steadyboost.checks import reference
 
 FEATURES, LABEL, EXPOSURE = claims(zeros=False)
 DATA = xgboost.DMatrix(FEATURES, LABEL)

@@ -5,7 +5,7 @@ import pytest
 import xgboost
 
 from samples import FAMILY, POWERS, claims, objective_name, tweedie
-from steadyboost import reference
+from steadyboost.checks import reference
 
 UNREGULARISED = {
     "eta": 1,

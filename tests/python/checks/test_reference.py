@@ -6,7 +6,7 @@ from scipy import stats
 from sklearn.metrics import mean_gamma_deviance, mean_tweedie_deviance
 
 from samples import POWERS
-from steadyboost import reference
+from steadyboost.checks import reference
 
 RNG = np.random.default_rng(0)
 MARGIN = RNG.uniform(-3, 3, 500)

@@ -6,7 +6,7 @@ from scipy import special, stats
 
 from portfolios import portfolio
 from steadyboost import XGBTweedieRegressor, datasets
-from steadyboost.likelihood import Likelihood
+from steadyboost.estimator.likelihood import Likelihood
 
 
 def direct(rate, mean, weight, power, dispersion):

@@ -11,8 +11,8 @@ from openml_stand_in import serve
 from samples import claims
 from steadyboost import studies
 from steadyboost.cli import main
+from steadyboost.datasets import read_folder
 from steadyboost.studies import boosting, cubic_chain, stress
-from steadyboost.tasks import read_folder
 
 FEATURES, TOTAL, EXPOSURE = claims(400)
 INPUTS = pd.DataFrame(FEATURES, columns=list("abcd")).mask(FEATURES > 2.5)

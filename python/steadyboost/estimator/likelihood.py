@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, special
 
-from .columns import Array
+from ..columns import Array
 
 # Nearer to 1 the density is a comb, whose series overflows.
 _POWERS = (1.02, 1.1, 1.3, 1.5, 1.7, 1.9, 1.98)

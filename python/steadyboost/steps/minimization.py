@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import linalg, sparse
 from scipy.optimize import OptimizeResult
 
-from . import _native
+from .. import _native
 
 _Array = NDArray[np.float64]
 
@@ -22,6 +22,8 @@ _MESSAGES = (
     "`callback` raised StopIteration.",
 )
 _CONVERGED, _TOO_MANY_STEPS, _NOT_CONVEX, _NOT_FINITE, _NO_DESCENT, _STOPPED = range(6)
+# A change of less than this share of the function's value may be rounding alone.
+_ROUNDING = 1e-13
 
 
 class _Function:
@@ -106,22 +108,25 @@ def minimize(
 
     Parameters
     ----------
-    fun, jac, hess : callable
-        Each is called as ``fun(x, *args)``. They return the value, the gradient, and the Hessian
-        or its diagonal. The Hessian is handled as a dense matrix.
+    fun : callable
+        Returns the value of the function, when called as ``fun(x, *args)``.
     x0 : array-like of shape (n,)
         The starting point.
-    args : tuple
-        Further arguments of the three.
-    method : {"newton", "coordinate"}
+    args : tuple, default=()
+        Further arguments of `fun`, `jac` and `hess`.
+    method : {"newton", "coordinate"}, default="newton"
         The full Newton step, or the one along the coordinate with the largest ``g**2 / h``.
-    step_control : {"ada_aicn", "aicn"}
+    jac : callable
+        Returns the gradient, from the same arguments as `fun`.
+    hess : callable
+        Returns the Hessian or its diagonal, likewise. The Hessian is handled as a dense matrix.
+    step_control : {"ada_aicn", "aicn"}, default="ada_aicn"
         Adapt C so that each step lowers the function, or keep it fixed.
-    cubic_constant : float
+    cubic_constant : float, default=10.0
         C, or its first value.
-    hessian_ridge : float
+    hessian_ridge : float, default=0.0
         Added to the Hessian's diagonal, for points where it is singular.
-    tol : float
+    tol : float, default=1e-8
         Stop once ``delta`` is at most this. For the full step, the function is then about
         ``tol**2 / 2`` above its minimum.
     maxiter : int, optional
@@ -135,6 +140,12 @@ def minimize(
     scipy.optimize.OptimizeResult
         With ``x``, ``fun``, ``jac``, ``success``, ``status``, ``message``, ``nit``, ``nfev``,
         ``njev``, ``nhev``, and the ``cubic_constant`` that another step would start from.
+
+    Raises
+    ------
+    ValueError
+        If an argument is out of range, or a derivative has the wrong shape. A run that does not
+        converge raises nothing, and returns ``success=False``.
 
     Examples
     --------
@@ -181,7 +192,7 @@ def minimize(
         else:
             change = partial(function.change, x, value, step)
             alpha, adapted, passed = _native.adapt(
-                cubic_constant, slope, 1e-13 * abs(value), change
+                cubic_constant, slope, _ROUNDING * abs(value), change
             )
             if not passed:
                 status = _NO_DESCENT

@@ -5,22 +5,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import xgboost
 from numpy.typing import NDArray
-from xgboost._step_control import STEP_FIELDS, record_steps, take_steps
 
-from .extras import needs_extra
+from ..extras import needs_extra
+from .recording import STEP_FIELDS, record_steps, take_steps
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
-
-_TITLES = {
-    "loss": "Training loss",
-    "delta": "Newton decrement (delta)",
-    "alpha": "Factor applied (alpha)",
-    "cubic_constant": "Cubic constant",
-    "cosine": "Cosine to the full Newton step",
-    "trials": "Trials",
-}
 
 
 class StepLog(xgboost.callback.TrainingCallback):
@@ -36,6 +27,7 @@ class StepLog(xgboost.callback.TrainingCallback):
     >>> log.to_frame().tail()
     """
 
+    # This tells training that the callback does not change a custom objective between rounds.
     leaves_objective_alone = True
 
     def __init__(self) -> None:
@@ -48,7 +40,18 @@ class StepLog(xgboost.callback.TrainingCallback):
         return self.__dict__ | {"_boosters": []}
 
     def before_training(self, model: Any) -> Any:
-        """Start recording."""
+        """Start recording.
+
+        Parameters
+        ----------
+        model : Booster
+            The model in training. Under ``cv`` it holds the booster of each fold.
+
+        Returns
+        -------
+        Booster
+            The same model.
+        """
         self._steps = []
         folds = getattr(model, "cvfolds", None)
         self._boosters = [model] if folds is None else [fold.bst for fold in folds]
@@ -60,12 +63,38 @@ class StepLog(xgboost.callback.TrainingCallback):
         self._steps.extend(np.mean([take_steps(booster) for booster in self._boosters], axis=0))
 
     def after_iteration(self, model: Any, epoch: int, evals_log: Any) -> bool:
-        """Collect the round, so that it is there even if a later one fails."""
+        """Collect the round, so that it is there even if a later one fails.
+
+        Parameters
+        ----------
+        model : Booster
+            The model in training. Under ``cv`` it holds the booster of each fold.
+        epoch : int
+            The number of the round.
+        evals_log : dict
+            The scores so far.
+
+        Returns
+        -------
+        bool
+            Always False, so that training goes on.
+        """
         self._collect()
         return False
 
     def after_training(self, model: Any) -> Any:
-        """Stop recording."""
+        """Stop recording.
+
+        Parameters
+        ----------
+        model : Booster
+            The model in training. Under ``cv`` it holds the booster of each fold.
+
+        Returns
+        -------
+        Booster
+            The same model.
+        """
         self._collect()  # A callback that stops training keeps later ones from the last round.
         for booster in self._boosters:
             record_steps(booster, False)
@@ -78,6 +107,8 @@ class StepLog(xgboost.callback.TrainingCallback):
         Returns
         -------
         DataFrame
+            Indexed by the round, with these columns.
+
             ``loss``
                 The training loss after the round, for each unit of weight.
             ``delta``
@@ -100,22 +131,22 @@ class StepLog(xgboost.callback.TrainingCallback):
         return frame.rename_axis("round")
 
     def plot(self) -> "Figure":
-        """Draw each column that has values against the round, and return the figure."""
+        """Draw each column that has values against the round.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            A new figure, with a panel for each column.
+
+        Raises
+        ------
+        ValueError
+            If no round has been recorded.
+        """
         with needs_extra("StepLog.plot"):
-            from matplotlib import pyplot, ticker
+            from .plot import plot_steps
 
         frame = self.to_frame().dropna(axis="columns", how="all")
         if frame.empty:
             raise ValueError("Nothing is recorded yet. Pass this StepLog in `callbacks` first.")
-        figure = pyplot.figure(figsize=(9, 6.5), layout="constrained")
-        for position, (name, values) in enumerate(frame.items(), 1):
-            axes = figure.add_subplot(3, 2, position, title=_TITLES[name], xlabel="Round")
-            axes.plot(values, marker=".", markersize=3, linewidth=1)
-            axes.xaxis.set_major_locator(ticker.MaxNLocator(integer=True))
-            if name == "trials":
-                axes.yaxis.set_major_locator(ticker.MaxNLocator(integer=True, min_n_ticks=1))
-            elif name == "alpha":
-                axes.set_ylim(-0.05, 1.05)
-            elif 0 < 20 * values.min() < values.max():
-                axes.set_yscale("log")
-        return figure
+        return plot_steps(frame)

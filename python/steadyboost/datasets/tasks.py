@@ -1,33 +1,23 @@
-"""Prediction tasks: their rows, how to split them, and how a folder of files describes them."""
+"""Prediction tasks: their rows, and how to split and score them."""
 
-import json
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
-
-from .extras import needs_extra
-
-with needs_extra("Loading data"):
-    import pandas as pd
-    from sklearn.metrics import mean_tweedie_deviance
+from sklearn.metrics import mean_tweedie_deviance
 
 #: The variance power that each family of counts and costs is modelled with.
 POWERS = {"poisson": 1.0, "tweedie": 1.5, "gamma": 2.0}
 _FAMILIES = (*POWERS, "charbonnier", "logistic")
 
 
-class DataError(ValueError):
-    """A folder of tasks cannot be read."""
-
-
 @dataclass(frozen=True)
 class Task:
     """Totals to predict.
 
-    Attributes
+    Parameters
     ----------
     name : str
         What the totals are, and of which data.
@@ -69,7 +59,40 @@ class Task:
         group_column: str | None = None,
         time_column: str | None = None,
     ) -> Self:
-        """Take the named columns. Text is categorical, and rows with no weight are dropped."""
+        """Take the named columns. Text is categorical, and rows with no weight are dropped.
+
+        Parameters
+        ----------
+        name : str
+            What the totals are, and of which data.
+        family : {"poisson", "tweedie", "gamma", "charbonnier", "logistic"}
+            The loss that suits them.
+        frame : DataFrame
+            Holds all the columns.
+        target : str
+            The column of totals.
+        features : list of str
+            The columns to predict from.
+        categorical : list of str, optional
+            Features that are categorical although they are not text.
+        exposure, weight : str, optional
+            The columns of exposures and of further weights. Without one, every row has 1.
+        group_column : str, optional
+            Rows that share its value stay on the same side of a split.
+        time_column : str, optional
+            Test rows come after training rows by this column.
+
+        Returns
+        -------
+        Task
+            The rows that have any weight.
+
+        Raises
+        ------
+        ValueError
+            If the family is unknown, an amount is negative or not finite, a row has a total but no
+            exposure, or no row has any weight.
+        """
         if family not in _FAMILIES:
             raise ValueError(f"the family is {family!r}, but must be one of {_FAMILIES}")
 
@@ -115,7 +138,18 @@ class Task:
         return float(np.average(self.rate, weights=self.weight))
 
     def deviance(self, rate: NDArray[Any] | float) -> float:
-        """Return the weighted mean deviance of predicted rates. One of 0 is read as 1e-300."""
+        """Return the weighted mean deviance of predicted rates. One of 0 is read as 1e-300.
+
+        Parameters
+        ----------
+        rate : ndarray or float
+            The predicted rate of each row, or one for all.
+
+        Returns
+        -------
+        float
+            The deviance at the family's power. It is infinite if any rate is not finite.
+        """
         rates = np.broadcast_to(np.maximum(rate, 1e-300, dtype=float), self.total.shape)
         if not np.isfinite(rates).all():
             return np.inf
@@ -124,12 +158,34 @@ class Task:
         )
 
     def take(self, rows: NDArray[Any]) -> Self:
-        """Return the rows that a mask or an array of positions selects."""
+        """Return the rows that a mask or an array of positions selects.
+
+        Parameters
+        ----------
+        rows : ndarray
+            The mask or the positions.
+
+        Returns
+        -------
+        Task
+            The same task on those rows.
+        """
         arrays = {name: value[rows] for name, value in vars(self).items() if np.ndim(value) == 1}
         return replace(self, features=self.features.iloc[rows], **arrays)
 
     def sample(self, rows: int) -> Self:
-        """Return at most so many rows, the same ones each time."""
+        """Return at most so many rows, the same ones each time.
+
+        Parameters
+        ----------
+        rows : int
+            The most rows to keep.
+
+        Returns
+        -------
+        Task
+            The same task on random rows, in their original order.
+        """
         return self.take(np.sort(np.random.default_rng(0).permutation(len(self.total))[:rows]))
 
     def split(self, number: int) -> tuple[Self, Self]:
@@ -137,37 +193,21 @@ class Task:
 
         A random quarter of the groups is for testing. With a time column it is instead a fifth of
         the rows, which each `number` from 0 to 6 moves back by a tenth.
+
+        Parameters
+        ----------
+        number : int
+            Which split to make. Each number always gives the same one.
+
+        Returns
+        -------
+        train : Task
+            The rows to train on.
+        test : Task
+            The rows to test on.
         """
         if self.time is None:
             test = np.random.default_rng(number).random(self.group.max() + 1)[self.group] < 0.25
             return self.take(~test), self.take(test)
         start, end = np.quantile(self.time, [0.8 - number / 10, 1 - number / 10])
         return self.take(self.time <= start), self.take((self.time > start) & (self.time <= end))
-
-
-def read_folder(folder: Path, *names: str) -> dict[str, Task]:
-    """Read the tasks that a folder's ``manifest.json`` lists, or those of them that are named.
-
-    Raises
-    ------
-    DataError
-        If the manifest or a file is missing or malformed.
-    """
-    with needs_extra("Reading Parquet files"):
-        import pyarrow  # noqa: F401
-
-    tasks, where = {}, str(folder / "manifest.json")
-    optional = ("categorical", "exposure", "weight", "group_column", "time_column")
-    try:
-        for entry in json.loads((folder / "manifest.json").read_bytes()):
-            name = entry["name"]
-            if not names or name in names:
-                where = f"the task {name!r} in {folder}"
-                frame = pd.read_parquet(folder / entry["file"])
-                fields = entry["family"], frame, entry["target"], entry["features"]
-                tasks[name] = Task.from_frame(name, *fields, **{k: entry.get(k) for k in optional})
-    except KeyError as error:
-        raise DataError(f"Cannot read {where}: a key or column is missing: {error}.") from error
-    except (OSError, TypeError, ValueError) as error:
-        raise DataError(f"Cannot read {where}: {error}.") from error
-    return tasks

@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from .extras import needs_extra
+from ..extras import needs_extra
 
 with needs_extra("The demo"):
     from matplotlib.figure import Figure
     from sklearn.model_selection import GroupKFold
 
-    from . import datasets, displays
-    from .estimator import XGBTweedieRegressor
-    from .tasks import Task
+    from .. import datasets, displays
+    from ..datasets import Task
+    from ..estimator import XGBTweedieRegressor
 
 
 @dataclass(frozen=True)
