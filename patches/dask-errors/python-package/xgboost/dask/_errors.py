@@ -1,6 +1,5 @@
 """Finds, among the errors of a failed job, the one that caused the others."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,14 +7,15 @@ import distributed
 
 from .._c_api import XGBoostError
 
-# The library raises every failure of a collective call from this file.
-_SECOND_HAND = re.compile(r"collective[/\\]result\.cc:|on another worker")
+# The library opens the error of every failed collective call with the first of these. The second
+# is how a worker says that it stops because a check has failed elsewhere.
+_SECOND_HAND = ("A collective operation failed.", "on another worker")
 
 
 def is_second_hand(error: BaseException) -> bool:
     """Return whether the error says only that some other worker has failed or gone."""
     first_line = str(error).partition("\n")[0]
-    return isinstance(error, XGBoostError) and _SECOND_HAND.search(first_line) is not None
+    return isinstance(error, XGBoostError) and any(words in first_line for words in _SECOND_HAND)
 
 
 async def raise_root_cause(futures: Sequence[Any]) -> None:
