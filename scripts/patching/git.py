@@ -17,6 +17,10 @@ def _environment() -> dict[str, str]:
     return {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
 
 
+class GitError(PatchingError):
+    """A command failed in a scratch repository."""
+
+
 def run(repository: Path, *arguments: str, stdin: str = "") -> str:
     """Run git in a scratch repository, in the project's name, and return its output."""
     command = ["git", "--git-dir=.git", "--work-tree=.", "-c", "user.name=steadyboost contributors"]
@@ -30,7 +34,7 @@ def run(repository: Path, *arguments: str, stdin: str = "") -> str:
         check=False,
     )
     if result.returncode != 0:
-        raise PatchingError(f"git {arguments[0]} failed: {result.stderr.decode()}")
+        raise GitError(f"git {arguments[0]} failed: {result.stderr.decode()}")
     return result.stdout.decode()
 
 
@@ -88,9 +92,9 @@ def merge(target: bytes, before: bytes, after: bytes, *options: str) -> tuple[by
     return result.stdout, result.returncode == 0
 
 
-def head(clone: Path) -> Files:
-    """Read the files of a clone's current commit."""
-    command = ["git", "--git-dir=.git", "archive", "--format=tar", "HEAD"]
+def files_at(clone: Path, revision: str) -> Files:
+    """Read the files of one of a clone's commits."""
+    command = ["git", "--git-dir=.git", "archive", "--format=tar", revision]
     result = subprocess.run(command, cwd=clone, capture_output=True, check=False)
     if result.returncode != 0:
         raise PatchingError(

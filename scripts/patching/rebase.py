@@ -1,73 +1,98 @@
-"""Moves the series to another release of upstream."""
+"""Moves the series to another release of upstream, with ``git rebase``.
+
+In a scratch repository each topic is a commit on the old release, and git replays them on the new
+one. Git stops at the first conflict, but the user is to hear of all of them at once. So each is
+noted and settled by a guess, and the result is used only if there was none.
+"""
 
 import hashlib
 import re
-from dataclasses import dataclass, field
+import tempfile
 from pathlib import Path
 
 from . import ROOT, Files, PatchingError, archives, git, write
 from .export import patch_files, require_exported
-from .series import Topic, apply_all, read_series, source_files
+from .series import Topic, apply_all, edited_paths, new_files, read_series, source_files
 
 _CONFLICTS = ROOT / "build" / "rebase"
 _MARKER = re.compile(rb"^(<{7}|>{7}) ", re.MULTILINE)
+# The conflicts that no edit of one file resolves, by their codes in `git status --porcelain`.
+_ADVICE = {
+    "AA": "upstream now has this file; rename or delete ours",
+    "DU": "upstream removed it; take our edits out of it first",
+    "UD": "we delete it and upstream changed it; restore it first",
+}
 
 
-@dataclass
-class _Rebase:
-    """The new stages so far, and what stands in their way."""
+def _commit_series(repository: Path, topics: list[Topic], stages: list[Files], new: Files) -> None:
+    """Tag the releases as ``old`` and ``new``, and check out the topics as commits on the old.
 
-    stages: list[Files]
-    conflicts: dict[str, list[str]] = field(default_factory=dict)
-    # Files that hold a guess, since an earlier topic's conflict in them is still open.
-    guessed: set[str] = field(default_factory=set)
-    # New files of ours that the release has too.
-    adopted: list[Path] = field(default_factory=list)
+    Only the files that the topics edit or add are committed.
+    """
+    edited = edited_paths(stages)
+    paths = [*edited, *new_files(topics, stages[0])]
+    for tag, release in (("new", new), ("old", stages[0])):
+        git.commit(repository, {path: release.get(path) for path in paths}, f"The {tag} release")
+        git.run(repository, "tag", tag)
+    for topic, stage in zip(topics, stages[1:], strict=True):
+        added = {path: file.read_bytes() for path, file in source_files(topic.folder).items()}
+        git.commit(repository, {p: stage.get(p) for p in edited} | added, topic.name)
 
-    def _report(self, topic: Topic, problem: str) -> None:
-        self.conflicts.setdefault(topic.name, []).append(problem)
 
-    def _merge(self, topic: Topic, path: str, before: bytes, after: bytes) -> bytes:
-        sides = self.stages[-1][path], before, after
-        merged, clean = git.merge(
-            *sides, "--diff3", "-Lnew release", "-Lold release", f"-L{topic.name}"
-        )
-        if clean:
-            return merged
-        if path in self.guessed:
-            self._report(topic, f"{path}: comes up once the earlier conflict in it is resolved")
+def _settle(repository: Path, topic: str, path: str, guessed: set[str]) -> str | None:
+    """Write the user's resolution of overlapping edits, or else a guess, and say what is left."""
+    # While git is stopped, its index has the old release's version, the new one's and the topic's.
+    old, new, ours = (git.run(repository, "show", f":{side}:{path}").encode() for side in "123")
+    labels = "-Lnew release", "-Lold release", f"-L{topic}"
+    marked, _ = git.merge(new, old, ours, "--diff3", *labels)
+    if path in guessed:
+        problem = "comes up once the earlier conflict in it is resolved"
+    else:
+        # The name ties a resolution to the conflict that it was made for.
+        file = _CONFLICTS / f"{topic}-{hashlib.sha256(marked).hexdigest()[:8]}" / path
+        if not file.exists():
+            write(ROOT, {file: marked})
+        if not _MARKER.search(file.read_bytes()):
+            write(repository, {path: file.read_bytes()})
+            return None
+        problem = f"resolve it in {file.relative_to(ROOT)}"
+        guessed.add(path)
+    # Later topics are tried on this one's version, so that only their own conflicts show.
+    write(repository, {path: git.merge(new, old, ours, "--theirs")[0]})
+    return problem
+
+
+def _replay(repository: Path) -> dict[str, list[str]]:
+    """Rebase the topics onto the new release, one commit each, and return their conflicts."""
+    conflicts: dict[str, list[str]] = {}
+    guessed: set[str] = set()  # Files in which an earlier topic's conflict is still open.
+    options = ["--onto=new", "--empty=keep", "--strategy-option=no-renames", "old"]
+    while True:
+        try:
+            git.run(repository, "rebase", *options)
+        except git.GitError:
+            status = git.run(repository, "status", "--porcelain", "--no-renames", "-z")
+            unmerged = re.findall(r"(?:^|\0)(AA|DU|UD|UU) ([^\0]+)", status)
+            if not unmerged:
+                raise
         else:
-            # The name ties a resolution to the conflict that it was made for.
-            file = _CONFLICTS / f"{topic.name}-{hashlib.sha256(merged).hexdigest()[:8]}" / path
-            if not file.exists():
-                write(ROOT, {file: merged})
-            if not _MARKER.search(file.read_bytes()):
-                return file.read_bytes()
-            self._report(topic, f"{path}: resolve it in {file.relative_to(ROOT)}")
-            self.guessed.add(path)
-        # Later topics are tried on this one's version, so that only their own conflicts show.
-        return git.merge(*sides, "--theirs")[0]
+            return conflicts
+        topic = git.run(repository, "log", "-1", "--format=%s", "REBASE_HEAD").strip()
+        for code, path in unmerged:
+            if problem := _ADVICE.get(code) or _settle(repository, topic, path, guessed):
+                conflicts.setdefault(topic, []).append(f"{path}: {problem}")
+        git.commit(repository, {path: None for code, path in unmerged if code == "DU"}, topic)
+        options = ["--continue"]
 
-    def add(self, topic: Topic, before: Files, after: Files) -> None:
-        """Carry over the topic's step from `before` to `after`."""
-        stage = dict(self.stages[-1])
-        for path, file in source_files(topic.folder).items():
-            if stage.get(path) == file.read_bytes():
-                self.adopted.append(file)
-            elif path in stage:
-                self._report(topic, f"{path}: upstream now has this file; rename or delete ours")
-        for path in sorted(p for p in before if before[p] != after.get(p)):
-            if path not in after and stage.get(path, before[path]) == before[path]:
-                stage.pop(path, None)
-            elif path not in after:
-                self._report(
-                    topic, f"{path}: we delete it and upstream changed it; restore it first"
-                )
-            elif path not in stage:
-                self._report(topic, f"{path}: upstream removed it; take our edits out of it first")
-            else:
-                stage[path] = self._merge(topic, path, before[path], after[path])
-        self.stages.append(stage)
+
+def _read_stages(repository: Path, release: Files, edited: list[str]) -> list[Files]:
+    """Return the new release's files before any topic, then after each."""
+    untouched = {path: content for path, content in release.items() if path not in edited}
+    stages = [release]
+    for commit in git.run(repository, "rev-list", "--reverse", "new..").split():
+        files = git.files_at(repository, commit)
+        stages.append(untouched | {path: files[path] for path in edited if path in files})
+    return stages
 
 
 def rebase(version: str) -> dict[str, list[str]]:
@@ -78,17 +103,20 @@ def rebase(version: str) -> dict[str, list[str]]:
     old, new = archives.pin("xgboost"), archives.new_release(version)
     topics = read_series()
     stages = apply_all(topics, archives.upstream_release())
-    state = _Rebase([archives.upstream_release(new)])
-    for step in zip(topics, stages, stages[1:], strict=False):
-        state.add(*step)
-    if state.conflicts:
-        return state.conflicts
+    release = archives.upstream_release(new)
+    with tempfile.TemporaryDirectory() as scratch:
+        _commit_series(Path(scratch), topics, stages, release)
+        if conflicts := _replay(Path(scratch)):
+            return conflicts
+        moved = _read_stages(Path(scratch), release, edited_paths(stages))
+    # Git has found no conflict, so a file of ours that the release has too is the same there.
+    adopted = [file for path, file in new_files(topics, stages[0]).items() if path in release]
 
-    def line(release: archives.Pin) -> bytes:
-        return f"xgboost=={release.version} --hash=sha256:{release.sha256}".encode()
+    def line(pin: archives.Pin) -> bytes:
+        return f"xgboost=={pin.version} --hash=sha256:{pin.sha256}".encode()
 
     sources, project = ROOT / "sources.txt", ROOT / "pyproject.toml"
-    files = patch_files(topics, state.stages) | dict.fromkeys(state.adopted)
+    files = patch_files(topics, moved) | dict.fromkeys(adopted)
     files[sources] = sources.read_bytes().replace(line(old), line(new))
     files[project] = project.read_bytes().replace(
         f'"{old.version}+'.encode(), f'"{version}+'.encode()

@@ -80,6 +80,11 @@ def apply_all(topics: list[Topic], upstream: Files) -> list[Files]:
     return list(accumulate(topics, lambda files, topic: topic.apply(files), initial=upstream))
 
 
+def edited_paths(stages: list[Files]) -> list[str]:
+    """List upstream's files that any topic changes, given the result of `apply_all`."""
+    return [p for p, content in stages[0].items() if any(s.get(p) != content for s in stages)]
+
+
 def new_files(topics: list[Topic], upstream: Files) -> dict[str, Path]:
     """Map the path of each new file to the one place where it is kept."""
     owned: dict[str, Path] = {}

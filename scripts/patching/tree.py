@@ -20,7 +20,7 @@ def _digest(content: bytes | None) -> str | None:
 
 
 def _read_clone() -> Files:
-    files = git.head(FOLDER)
+    files = git.files_at(FOLDER, "HEAD")
     version = archives.pin("xgboost").version
     if files.get("python-package/xgboost/VERSION", b"").decode().strip() != version:
         raise PatchingError(

@@ -8,7 +8,7 @@ removed it instead. A topic then needs another only if it removes one of that to
 from dataclasses import dataclass
 
 from . import Files, PatchingError, git, unified_diff
-from .series import Topic
+from .series import Topic, edited_paths
 
 
 @dataclass(eq=False)
@@ -39,8 +39,7 @@ class Weave:
 
     def __init__(self, topics: list[Topic], stages: list[Files]) -> None:
         self._upstream = stages[0]
-        edited = (p for p, content in stages[0].items() if any(s.get(p) != content for s in stages))
-        self._files = {path: _trace(path, topics, stages) for path in edited}
+        self._files = {path: _trace(path, topics, stages) for path in edited_paths(stages)}
 
     def select(self, chosen: list[Topic]) -> Files:
         """Return upstream's files with the edits of these topics."""

@@ -71,6 +71,8 @@ def test_every_kind_of_conflict_names_its_topic_and_changes_nothing(move):
     output = move.rebase(ok=False)
     named = re.findall(r"^`(.*)` conflicts", output, re.MULTILINE)
     assert named == ["monotone-categorical", "collective-log", "empty-workers"]
+    for advice in ("upstream now has this file", "upstream removed it", "resolve it in"):
+        assert output.count(advice) == 1
     assert move.kept() == before
 
 
@@ -82,6 +84,16 @@ def test_a_resolved_conflict_is_taken_up(move):
     file.write_text(re.sub(r"(?s)<{7}.*>{7}.*?\n", "  // resolved\n", file.read_text()))
     move.rebase()
     assert "+  // resolved" in move.project.patch("collective-log").read_text()
+
+
+def test_a_second_conflict_in_a_file_waits_for_the_first(move):
+    path = "xgboost/dask/__init__.py"
+    for old in (b"train as worker_train", b"from threading import Thread"):
+        assert old in move.files[path]
+        move.files[path] = move.files[path].replace(old, old + b"  # new", 1)
+    first, second = move.rebase(ok=False).split("`lost-workers` conflicts")
+    assert re.search("`dask-errors` conflicts.*\n.*resolve it in", first)
+    assert "comes up once the earlier conflict in it is resolved" in second
 
 
 def test_unexported_edits_and_odd_versions_are_refused(move):
