@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from itertools import takewhile
 
 import numpy as np
 import pytest
@@ -48,6 +49,13 @@ def random_case(builtin, seed):
     return problem, params
 
 
+def path_from_intercept(problem, model):
+    """Return the losses. An offset's intercept is in the first tree, but is no gain of its own."""
+    path = problem.path(model)
+    path[0] = problem.path(problem.train({"eta": 0, "step_control": "none"}, 1))[1]
+    return path
+
+
 @each_builtin
 @pytest.mark.parametrize(
     "mode",
@@ -57,25 +65,44 @@ def random_case(builtin, seed):
 def test_no_round_raises_the_loss(builtin, mode):
     for seed in range(8):
         problem, params = random_case(builtin, seed)
-        path = problem.path(problem.train(params | mode, 10))
+        path = path_from_intercept(problem, problem.train(params | mode, 10))
         assert not rises(path).any(), (params, path)
 
 
+def unguarded(builtin, seed):
+    """Return a random case, and its model and path of losses without the guard."""
+    problem, params = random_case(builtin, seed)
+    model = problem.train(params | {"step_control": "none"}, 10)
+    return problem, params, model, path_from_intercept(problem, model)
+
+
 @each_builtin
-def test_the_same_cases_do_rise_without_it_and_are_untouched_until_then(builtin):
-    diverged = 0
-    for seed in range(8):
-        problem, params = random_case(builtin, seed)
-        plain = problem.train(params | {"step_control": "none"}, 10)
-        path = problem.path(plain)
-        diverged += rises(path).any()
-        # A round that gains nothing may be a stall, which the guard ends.
-        fine = np.append(path[1:] < path[:-1] * (1 - 1e-9 * np.sign(path[:-1])), False).argmin()
-        trees = plain.get_dump()
-        kept = fine * len(trees) // 10
-        fine = next((i for i, tree in enumerate(trees[:kept]) if "yes=" not in tree), kept)
-        assert problem.train(params, 10).get_dump()[:fine] == trees[:fine], params
-    assert diverged > 0
+def test_the_same_cases_do_rise_without_it(builtin):
+    assert any(rises(unguarded(builtin, seed)[-1]).any() for seed in range(8))
+
+
+def trees_before_any_trouble(model, path):
+    """Return the trees up to the first round that gains nothing, or tree that has no split.
+
+    Either may be a stall, which the guard ends.
+    """
+    gains = path[1:] < path[:-1] * (1 - 1e-9 * np.sign(path[:-1]))
+    trees = model.get_dump()
+    n_fine = np.append(gains, False).argmin() * len(trees) // len(gains)
+    return list(takewhile(lambda tree: "yes=" in tree, trees[:n_fine]))
+
+
+@each_builtin
+def test_rounds_are_untouched_until_the_first_that_rises(builtin):
+    # About half of the cases go wrong in their first round, and so have nothing to compare.
+    compared = 0
+    for seed in range(100):
+        problem, params, *plain = unguarded(builtin, seed)
+        if fine := trees_before_any_trouble(*plain):
+            assert problem.train(params, 10).get_dump()[: len(fine)] == fine, params
+            if (compared := compared + 1) == 8:
+                break
+    assert compared == 8
 
 
 @each_builtin
