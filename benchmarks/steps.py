@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import xgboost
-from xgboost._step_control import mark_if_undisturbed
+from xgboost._custom_objective import mark_if_undisturbed
 
 from steadyboost import StepLog
 from steadyboost.datasets import Task, read_folder

@@ -16,23 +16,12 @@
 #include <memory>      // for unique_ptr
 #include <optional>    // for optional
 #include <string>      // for string
-#include <tuple>       // for tuple
 #include <vector>      // for vector
 
 #include "src/common/cuda_rt_utils.h"
-#include "src/common/pass.h"
 #include "src/common/simd.h"
-#include "src/gbm/round_moments.h"
-#include "src/metric/deviance_metric.h"
-#include "src/metric/gamma_metric.h"
-#include "src/metric/poisson_metric.h"
-#include "src/metric/tweedie_metric.h"
-#include "src/objective/loss_kernel.h"
-#include "src/objective/offset_kernel.h"
-#include "src/objective/power_variance_obj.h"
+#include "src/data/proxy_dmatrix.h"
 #include "src/step/aicn.h"
-#include "src/step/passes.h"
-#include "src/step/slope.h"
 #include "xgboost/metric.h"
 #include "xgboost/objective.h"
 
@@ -128,11 +117,9 @@ double Evaluate(std::string const& name, Floats const& prediction, Floats const&
   auto ctx = MakeContext(device);
   std::unique_ptr<Metric> metric{Metric::Create(name, &ctx)};
   metric->Configure({});
-  auto* on_arrays = dynamic_cast<MetricNoCache*>(metric.get());
-  if (!on_arrays) {
-    throw py::value_error("The metric `" + name + "` needs a DMatrix.");
-  }
-  return on_arrays->Eval(ToVector(prediction), MakeInfo(ctx, prediction, label, weight));
+  auto matrix = std::make_shared<data::DMatrixProxy>();
+  matrix->Info() = MakeInfo(ctx, prediction, label, weight);
+  return metric->Evaluate(ToVector(prediction), matrix);
 }
 
 py::tuple Adapt(double cubic_constant, double slope, double resolution,
@@ -143,27 +130,6 @@ py::tuple Adapt(double cubic_constant, double slope, double resolution,
   return py::make_tuple(step.alphas.front(), step.next_cubic_constant, step.accepted);
 }
 
-template <typename... Kernels>
-void AddKernels(std::map<std::string, bool>* found, std::tuple<Kernels...>) {
-  (found->emplace(py::type_id<Kernels>(),
-                  common::GetKernelRegistry<Kernels>().Find(DeviceOrd::kCUDA) != nullptr),
-   ...);
-}
-
-std::map<std::string, bool> CudaKernels() {
-  std::map<std::string, bool> found;
-  AddKernels(&found,
-             std::tuple<obj::PowerVarianceGradientKernel, obj::PowerVariancePredTransformKernel,
-                        step::SlopeKernel, gbm::RoundMomentsKernel, obj::SumTermsKernel,
-                        obj::ShiftMarginsKernel, metric::DevianceEvalKernel,
-                        metric::PoissonEvalKernel, metric::TweedieNLogLikEvalKernel,
-                        metric::GammaNLogLikEvalKernel, metric::GammaDevianceEvalKernel>{});
-  AddKernels(&found, obj::loss::EachFunction<obj::loss::SumKernel>{});
-  AddKernels(&found, obj::loss::EachPass<common::PassKernel>{});
-  AddKernels(&found, step::pass::Each<common::PassKernel>{});
-  AddKernels(&found, step::EachTerms<step::SumByPartKernel>{});
-  return found;
-}
 }  // namespace
 }  // namespace xgboost
 
@@ -188,5 +154,4 @@ PYBIND11_MODULE(_native, module) {
   module.def("selected_instruction_set", [] { return simd::Name(simd::Selected()); });
   module.def("select_instruction_set", &simd::Select, "name"_a);
   module.def("visible_gpus", &xgboost::curt::AllVisibleGPUs);
-  module.def("cuda_kernels", &xgboost::CudaKernels);
 }

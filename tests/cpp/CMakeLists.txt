@@ -4,6 +4,10 @@ include("${REPOSITORY}/cmake/GoogleTest.cmake")
 # Compile them at their upstream paths, where their relative includes work.
 file(GLOB_RECURSE sources RELATIVE "${REPOSITORY}/patches" "${REPOSITORY}/patches/${TOPIC}/test_*.cc")
 list(TRANSFORM sources REPLACE "^/?[^/]+/(.*)$" "${UPSTREAM}/\\1")
+if(NOT TOPIC OR TOPIC STREQUAL "*")
+  # This one needs several topics that do not know of each other.
+  list(APPEND sources test_new_objective.cc)
+endif()
 
 add_executable(cpp_tests ${sources})
 target_link_libraries(cpp_tests PRIVATE xgboost_internals GTest::gtest_main)

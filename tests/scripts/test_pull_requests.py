@@ -75,8 +75,8 @@ def test_choosing_the_first_topics_gives_what_the_series_does(stages):
 
 
 def test_changing_the_lines_of_a_topic_that_is_left_out_is_refused(stages):
-    with pytest.raises(PatchingError, match=r"`step-control` changes a line that `[\w-]+` adds"):
-        Weave(SERIES, stages).select([TOPICS["step-control"]])
+    with pytest.raises(PatchingError, match=r"`power-variance` changes a line that `label-checks`"):
+        Weave(SERIES, stages).select([TOPICS["power-variance"]])
 
 
 def test_the_text_quotes_the_topics_own_figures(tmp_path):
@@ -96,7 +96,7 @@ def test_a_folder_holds_one_pull_request(tmp_path):
 
 
 def test_an_unknown_topic_gets_the_list(tmp_path):
-    assert "Choose from simd, " in upstream_pr("../simd", "--out", tmp_path, ok=False)
+    assert "Choose from kernels, " in upstream_pr("../simd", "--out", tmp_path, ok=False)
 
 
 def test_a_pull_request_that_would_be_incomplete_is_refused(tmp_path):

@@ -75,6 +75,18 @@ def fit(params, kind, rows, matrix="DMatrix"):
     }
 
 
+def fit_builtin(params, targets):
+    """Train on a built-in gradient, which `fit` replaces with its own, and return the margins."""
+    features, label = table("plain", 10_001, 0)
+    labels = np.column_stack([np.roll(label, shift) for shift in range(targets)])
+    weight = np.random.default_rng(0).integers(8, size=len(label)) / 4
+    is_binary = "logistic" in params["objective"]
+    data = xgboost.DMatrix(features, labels > 1 if is_binary else labels, weight=weight)
+    model = xgboost.train({"base_score": 0.5, "max_depth": 3} | params, data, 6)
+    # These come from the cache, to which each round has added its leaves.
+    return model.predict(data, output_margin=True)
+
+
 def predict(content, data, options):
     model = xgboost.Booster(model_file=content)
     matrix = xgboost.DMatrix(data, **options)

@@ -43,13 +43,11 @@ def require_cuda() -> None:
     Raises
     ------
     DeviceUnavailableError
-        If the build has no CUDA support, a kernel has no CUDA variant, or no GPU is visible.
+        If the build has no CUDA support, or no GPU is visible.
     """
     if not xgboost.build_info()["USE_CUDA"]:
         raise DeviceUnavailableError(
             "This build has no CUDA support. Install again with STEADYBOOST_CUDA=ON."
         )
-    if missing := [name for name, found in _native.cuda_kernels().items() if not found]:
-        raise DeviceUnavailableError(f"These kernels have no CUDA variant: {', '.join(missing)}.")
     if _native.visible_gpus() == 0:
         raise DeviceUnavailableError("No GPU is visible, so nothing was checked.")

@@ -1,4 +1,4 @@
-"""Asks the library for the steps that it took, through the C API of ``c_api_step.h``."""
+"""Asks the library for the steps that it took, through the C API of ``c_api_step_log.h``."""
 
 import ctypes
 

@@ -10,7 +10,6 @@ import xgboost
 
 from patching.series import read_series, source_files
 from projects import BUILD, ROOT, run
-from steadyboost import _native
 
 OBJECTS = "xgboost/src/CMakeFiles/objxgboost.dir"
 NEW = [
@@ -30,10 +29,12 @@ def objects(paths, suffix):
     return sorted({f"{OBJECTS}/{p.removeprefix('src/')}.o" for p in paths if p.endswith(suffix)})
 
 
-def kernels_in(build, files):
-    """Each kernel has a registry of its own, which leaves a symbol wherever it is used."""
+def passes_in(build, files):
+    """Each pass has a registry of its own, which leaves a symbol wherever it is used."""
     symbols = run("nm", "--demangle", "--defined-only", *files, cwd=build)
-    return set(re.findall(r"GetKernelRegistry<(.*?) ?>\(\)::registry", symbols))
+    return set(
+        re.findall(r"GetKernelRegistry<(xgboost::common::Pass.*?) ?>\(\)::registry", symbols)
+    )
 
 
 @pytest.fixture(scope="module")
@@ -63,16 +64,15 @@ def cuda_build():
 
 
 @pytest.mark.timeout(3600)  # The first run compiles the `.cu` files, which takes minutes.
-def test_the_files_that_we_touch_compile_and_give_each_kernel_its_variant(cuda_build):
-    assert kernels_in(cuda_build, objects(NEW + EDITED, ".cu")) >= _native.cuda_kernels().keys()
+def test_the_files_that_we_touch_compile_and_give_each_pass_its_variant(cuda_build):
+    used = passes_in(BUILD, objects(NEW + EDITED, ".cc"))
+    assert len(used) > 30
+    assert passes_in(cuda_build, objects(NEW + EDITED, ".cu")) >= used
 
 
-def test_the_check_command_knows_every_kernel_that_we_add():
-    added = kernels_in(BUILD, objects(NEW, ".cc"))
-    assert len(added) > 30
-    # Ours also call some kernels of upstream's.
-    assert added - _native.cuda_kernels().keys() == {"xgboost::predictor::PredictFromLeafIdsKernel"}
-
-
-def test_the_variants_are_registered_exactly_in_a_cuda_build():
-    assert set(_native.cuda_kernels().values()) == {xgboost.build_info()["USE_CUDA"]}
+def test_our_cu_files_only_register_passes():
+    """So the two launchers hold all of the device code that is ours alone."""
+    for path in (path for path in NEW if path.endswith(".cu")):
+        text = (ROOT / "xgboost" / path).read_text()
+        assert "CudaPass" in text, path
+        assert not re.search(r"thrust::|dh::|<<<|XGBOOST_DEVICE|__device__", text), path

@@ -58,6 +58,18 @@ def test_a_quantile_matrix_gives_stocks_model(stock, kind):
     assert_stock_fit(stock, {}, kind, 3000, "QuantileDMatrix")
 
 
+@pytest.mark.parametrize("targets", [1, 3])
+@pytest.mark.parametrize("subsample", [1, 0.6])
+def test_the_built_in_gradients_give_stocks_margins(stock, subsample, targets):
+    def both(objective):
+        params = {"objective": objective, "subsample": subsample}
+        return tables.fit_builtin(params, targets), stock(tables.fit_builtin, params, targets)
+
+    np.testing.assert_array_equal(*both("reg:squarederror"))
+    # The vector exponential differs from the scalar one in its last places.
+    np.testing.assert_allclose(*both("binary:logistic"), atol=1e-5)
+
+
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_seed_and_a_thread_count_fix_the_model(threads):
     params = {"objective": "count:poisson", "subsample": 0.8, "nthread": threads}

@@ -144,4 +144,10 @@ std::string InputColumns::Describe(bst_feature_t column) const {
   return column < info_.feature_names.size() ? "`" + info_.feature_names[column] + "`"
                                              : std::to_string(column) + " (0-based)";
 }
+
+InputColumns DMatrixProxy::Columns(float missing) { return {this, missing}; }
 }  // namespace xgboost::data
+
+namespace xgboost {
+data::InputColumns DMatrix::Columns(float) { return data::InputColumns{this}; }
+}  // namespace xgboost

@@ -7,8 +7,8 @@
  * r = y / mu and the Box-Cox transform E(a) = (r^a - 1) / a, which is log(r) at a = 0, half of it
  * is
  *
- *   mu^(2 - p) * (r * E(1 - p) - (r - 1)) / (2 - p)  =  mu^(2 - p) * ((r - 1) - E(2 - p)) / (p -
- * 1).
+ *   mu^(2 - p) * (r * E(1 - p) - (r - 1)) / (2 - p)
+ *     = mu^(2 - p) * ((r - 1) - E(2 - p)) / (p - 1).
  *
  * Each form is used on the half of [1, 2] where its divisor is at least 1/2.
  */

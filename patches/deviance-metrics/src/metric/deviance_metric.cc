@@ -15,13 +15,13 @@
 #include <string>     // for string
 #include <utility>    // for move
 
-#include "power_variance_metric.h"  // for RegisterEvalCpu
+#include "power_variance_metric.h"  // for RegisterEval
 
 namespace xgboost::metric {
 DMLC_REGISTRY_FILE_TAG(deviance_metric);
 
 namespace {
-auto const kRegisterDevianceCpu = power_variance::RegisterEvalCpu<EvalDeviance>();
+auto const kRegisterDeviance = power_variance::RegisterEval<EvalDeviance>();
 
 class Deviance : public MetricNoCache {
  public:

@@ -1,17 +1,18 @@
 /**
  * Copyright 2027, XGBoost Contributors
  * \file deviance_metric.cu
- * \brief CUDA kernel of the deviance metrics.
+ * \brief Registers the pass of the deviance metrics for CUDA.
  */
 #include <dmlc/registry.h>
 
+#include "../common/pass.cuh"  // for CudaPass
 #include "deviance_metric.h"
-#include "power_variance_metric.cuh"
+#include "power_variance_metric.h"
 
 namespace xgboost::metric {
 DMLC_REGISTRY_FILE_TAG(deviance_metric_cuda);
 
 namespace {
-auto const kRegisterDevianceCuda = power_variance::RegisterEvalCuda<EvalDeviance>();
+common::CudaPass<power_variance::WeightedLoss<EvalDeviance>> const kDeviance;
 }  // namespace
 }  // namespace xgboost::metric

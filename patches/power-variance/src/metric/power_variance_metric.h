@@ -1,66 +1,55 @@
 /**
  * Copyright 2027, XGBoost Contributors
  * \file power_variance_metric.h
- * \brief CPU kernel of the Poisson, Tweedie and Gamma metrics: threads around the vector code.
+ * \brief Sums the Poisson, Tweedie and Gamma metrics, keeping each row's loss as a double.
  */
 #ifndef XGBOOST_METRIC_POWER_VARIANCE_METRIC_H_
 #define XGBOOST_METRIC_POWER_VARIANCE_METRIC_H_
 
-#include <algorithm>  // for min
-#include <atomic>     // for atomic
-#include <cstddef>    // for size_t
+#include <cstddef>  // for size_t
 
-#include "../common/numeric.h"         // for TransformReduce
-#include "../common/simd_blocks.h"     // for BlockWeights, ThreadsFor
-#include "../data/base_margin.h"       // for CheckExposures
-#include "elementwise_metric.h"        // for EvalKernel
-#include "power_variance_loss_simd.h"  // for LossSimd
+#include "../common/pass.h"       // for RunPass
+#include "../data/base_margin.h"  // for CheckExposures
+#include "elementwise_metric.h"   // for EvalKernel
 
 namespace xgboost::metric::power_variance {
-/** @param eval Gives the vector kernel its `Loss()`, and evaluates the leftovers itself. */
+/** @brief A pass that gives the weighted loss and the weight of each element. */
 template <typename EvalFn>
-PackedReduceResult EvalCpu(Context const* ctx, HostDeviceVector<float> const& preds,
-                           MetaInfo const& info, EvalFn eval) {
-  namespace simd = common::simd;
-  CHECK(info.labels.HostView().CContiguous());
-  auto const* means = preds.ConstHostPointer();
-  auto const* labels = info.labels.Data()->ConstHostPointer();
-  auto row_weights = info.weights_.ConstHostSpan();
+struct WeightedLoss {
+  EvalFn eval;
+  float const* means;
+  float const* labels;
+  common::OptionalWeights weights;
+  std::size_t n_targets;
 
-  using Loss = decltype(eval.Loss());
-  auto kernel = simd::Dispatch([](auto isa) { return &LossSimd<isa, Loss>::Sum; });
-  std::atomic<bool> suspect{false};
-  auto size = preds.Size();
-  auto sum_block = [&](std::size_t block) {
-    auto begin = block * simd::kBlockSize;
-    auto n = std::min(simd::kBlockSize, size - begin);
-    simd::BlockWeights weights{row_weights, info.labels.Shape(1), begin, n};
-    simd::Leftovers leftovers;
-    auto sums = kernel(eval.Loss(), means + begin, labels + begin, weights.Data(), n, &leftovers);
-    for (auto offset : common::Span{leftovers.index, leftovers.size}) {
-      auto i = begin + offset;
-      if (double weight = weights.Data()[offset]; weight != 0.0) {
-        sums.loss += weight * eval(labels[i], means[i]);
-        if (means[i] == 0.0f && labels[i] > 0.0f) {
-          suspect = true;
-        }
-      }
-    }
-    return PackedReduceResult{sums.loss, sums.weight};
-  };
-  auto result =
-      common::TransformReduce<1>(common::DivRoundUp(size, simd::kBlockSize),
-                                 simd::ThreadsFor(ctx, size), PackedReduceResult{}, sum_block);
-  if (suspect) {
-    data::CheckExposures(info);
+  XGBOOST_DEVICE PackedReduceResult operator()(std::size_t i) const {
+    double weight = weights[n_targets == 1 ? i : i / n_targets];
+    return {weight == 0 ? 0.0 : weight * eval(labels[i], means[i]), weight};
   }
-  return result;
+};
+
+/** @brief An optional kernel that does the work of `Eval` faster on the host. */
+template <typename EvalFn>
+struct FasterEvalKernel : elementwise::EvalKernel<EvalFn> {};
+
+template <typename EvalFn>
+PackedReduceResult Eval(Context const* ctx, HostDeviceVector<float> const& preds,
+                        MetaInfo const& info, EvalFn eval) {
+  if (auto* faster = common::FasterOnHost<FasterEvalKernel<EvalFn>>(ctx)) {
+    return faster(ctx, preds, info, eval);
+  }
+  data::CheckExposures(ctx, info);
+  WeightedLoss<EvalFn> loss{eval, common::ForReading(ctx, preds),
+                            common::ForReading(ctx, *info.labels.Data()),
+                            common::WeightsForReading(ctx, info.weights_), info.labels.Shape(1)};
+  return common::RunPass(ctx, preds.Size(), loss);
 }
 
+/** @brief For the host and the device. The device also needs a `CudaPass<WeightedLoss<EvalFn>>`. */
 template <typename EvalFn>
-auto RegisterEvalCpu() {
+auto RegisterEval() {
   using Kernel = elementwise::EvalKernel<EvalFn>;
-  return common::KernelRegistration<Kernel>{DeviceOrd::kCPU, &EvalCpu<EvalFn>};
+  return common::KernelRegistration<Kernel>{{DeviceOrd::kCPU, DeviceOrd::kCUDA}, &Eval<EvalFn>};
 }
 }  // namespace xgboost::metric::power_variance
 

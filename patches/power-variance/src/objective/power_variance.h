@@ -42,6 +42,7 @@
 #define XGBOOST_OBJECTIVE_POWER_VARIANCE_H_
 
 #include "../common/simd_math.h"  // for Exp, Mask, Where
+#include "loss_point.h"           // for PerElement
 #include "xgboost/base.h"         // for GradientPair
 
 namespace xgboost::obj {
@@ -81,6 +82,15 @@ XGBOOST_SIMD_INLINE T PowerVarianceLoss(Power power, T margin, T label) {
   }
   return a * (one / T(power - 1.0f)) + b * (one / T(2.0f - power));
 }
+
+/** @brief That loss, in the form that `MakeRowLoss` takes. */
+struct PowerVarianceFn : PerElement {
+  float power;
+  template <typename T>
+  XGBOOST_SIMD_INLINE T operator()(T margin, T label, std::size_t) const {
+    return PowerVarianceLoss(power, margin, label);
+  }
+};
 
 /**
  * @brief The gradient pair of one row, finite for any valid input.
@@ -141,11 +151,6 @@ struct PowerVarianceGradient {
     auto pair = this->Combine(terms, weight);
     return {pair.grad, pair.hess};
   }
-};
-
-/** @brief The inverse link. The vector kernels are within 1.53 ULP of the exact value. */
-struct PowerVariancePredTransform {
-  XGBOOST_DEVICE float operator()(float margin) const { return common::simd::Exp(margin); }
 };
 }  // namespace xgboost::obj
 

@@ -8,21 +8,18 @@
 
 #include <cstdint>     // for int32_t
 #include <functional>  // for function
+#include <optional>    // for optional
 #include <set>         // for set
 #include <string>      // for string
 #include <vector>      // for vector
 
-#include "curvature.h"              // for CurvatureParam, HasCurvature
+#include "curvature.h"              // for CurvatureParam
 #include "elementwise_objective.h"  // for elementwise kernels
 #include "init_estimation.h"        // for FitInterceptGlmLike
-#include "power_variance.h"         // for PowerVarianceGradient
 
 namespace xgboost::obj {
-using PowerVarianceGradientKernel = elementwise::GradientKernel<PowerVarianceGradient>;
-using PowerVariancePredTransformKernel = elementwise::TransformKernel<PowerVariancePredTransform>;
-
 /** @brief A member of the family supplies its power, label check, intercept link and metric. */
-class PowerVarianceObjective : public FitInterceptGlmLike, public HasCurvature {
+class PowerVarianceObjective : public FitInterceptGlmLike {
  public:
   std::set<std::string> Configure(Args const& args) override { return param_.Configure(args); }
   void SaveConfig(Json* p_out) const override { param_.Save(p_out); }
@@ -30,8 +27,9 @@ class PowerVarianceObjective : public FitInterceptGlmLike, public HasCurvature {
 
   [[nodiscard]] ObjInfo Task() const override { return ObjInfo::kRegression; }
   [[nodiscard]] bst_target_t Targets(MetaInfo const& info) const override;
-  [[nodiscard]] Curvature GetCurvature() const override { return param_.curvature; }
-  [[nodiscard]] virtual float Power() const = 0;
+  [[nodiscard]] std::optional<Curvature> GetCurvature() const override { return param_.curvature; }
+  [[nodiscard]] ObjTraits Traits() const override;
+  void CheckLabels(MetaInfo const& info) const override = 0;
 
   void InitEstimation(MetaInfo const& info, linalg::Vector<float>* base_score) const override;
   void GetGradient(HostDeviceVector<float> const& preds, MetaInfo const& info, std::int32_t iter,
@@ -40,7 +38,7 @@ class PowerVarianceObjective : public FitInterceptGlmLike, public HasCurvature {
                                        std::vector<bst_ulong> shape) const override;
 
  protected:
-  virtual void CheckLabels(MetaInfo const& info) const = 0;
+  [[nodiscard]] virtual float Power() const = 0;
 
   /** @brief Fail with `message` and the first label that `check` rejects, if there is one. */
   template <typename CheckFn>

@@ -8,17 +8,13 @@
 
 #include <array>    // for array
 #include <cstddef>  // for size_t
-#include <cstdint>  // for int32_t
 
-#include "simd.h"             // for kBlockSize
-#include "xgboost/context.h"  // for Context
-#include "xgboost/span.h"     // for Span
+#include "pass.h"          // for ThreadsFor
+#include "simd.h"          // for kBlockSize
+#include "xgboost/span.h"  // for Span
 
 namespace xgboost::common::simd {
-/** @brief Threads for a pass over `size` elements. Waking them costs more than a short pass. */
-[[nodiscard]] inline std::int32_t ThreadsFor(Context const* ctx, std::size_t size) {
-  return size <= 2 * kBlockSize ? 1 : ctx->Threads();
-}
+using common::ThreadsFor;
 
 /** @brief Optional row weights, as one weight for each element of a block. */
 class BlockWeights {

@@ -4,12 +4,11 @@
 #include <gtest/gtest.h>
 
 #include <cmath>   // for abs, log, pow
-#include <memory>  // for unique_ptr
 #include <string>  // for string
 
-#include "../../../src/metric/metric_common.h"  // for MetricNoCache
-#include "../common/test_simd.h"                // for BackendTest
+#include "../common/test_backends.h"  // for BackendTest
 #include "../power_variance_helpers.h"
+#include "metric_helpers.h"  // for EvaluateMetric
 
 namespace xgboost::power_variance_test {
 namespace {
@@ -31,8 +30,7 @@ long double Reference(long double p, long double y, long double mu) {
 class DevianceMetric : public BackendTest {
  protected:
   double Evaluate(std::string const& name, Floats const& means, MetaInfo const& info) {
-    std::unique_ptr<Metric> metric{Metric::Create(name, &ctx_)};
-    return dynamic_cast<MetricNoCache&>(*metric).Eval(HostDeviceVector<float>{means}, info);
+    return EvaluateMetric(&ctx_, name, means, info);
   }
 };
 XGBOOST_TEST_ON_ALL_BACKENDS(DevianceMetric);

@@ -11,7 +11,7 @@
 #include <string>   // for string, to_string
 #include <vector>   // for vector
 
-#include "../common/test_simd.h"        // for BackendTest
+#include "../common/test_backends.h"    // for BackendTest
 #include "../power_variance_helpers.h"  // for Floats
 #include "xgboost/objective.h"          // for ObjFunction
 
