@@ -350,3 +350,17 @@ def test_an_infinity_in_a_matrix_is_named(form):
     with pytest.raises(ValueError, match=r"'1' has inf at row 7 \(2 rows in all\)"):
         fitted.predict(form(table))
     assert np.isfinite(fitted.predict_rate(form(table[:, ::-1]))).all()  # It is now the exposure.
+
+
+def test_a_total_without_exposure_is_no_error_in_a_row_without_weight():
+    table, weight = pd.concat([X, X[:1].assign(years=0)]), np.r_[np.ones(len(Y)), 0]
+    fitted = fit(table, np.r_[Y, 5], sample_weight=weight)
+    np.testing.assert_array_equal(fitted.predict(X), EXPECTED)
+
+
+def test_repeated_entries_of_a_sparse_matrix_add_up():
+    whole = sparse.csr_array(X[["years", "age"]].to_numpy())
+    parts = whole.data.repeat(2) / 2, whole.indices.repeat(2), 2 * whole.indptr
+    fitted = fit(whole, exposure=0)
+    repeated = fitted.features_of(sparse.csr_array(parts), as_codes=True)
+    np.testing.assert_array_equal(repeated, fitted.features_of(whole, as_codes=True))

@@ -238,3 +238,19 @@ def test_further_training_learns_new_labels_from_the_average_rate(stock, labels,
     alone = stock(tables.predict, second.get_booster().save_raw(), second.features_of(quote), {})
     np.testing.assert_allclose(alone[-1], predicted, rtol=1e-6)
     np.testing.assert_allclose(first.predict(quote), [1, 9, 5, 5, 5], rtol=0.02)
+
+
+def test_more_factors_than_one_tree_holds_in_a_group_each_get_the_average():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.choice(["p", "q"], (ROWS, 5)), columns=list("abcde"))
+    y = rng.poisson(20 * np.exp((table == "q") @ [0.8, 0.7, 0.6, 0.5, 0.4]))
+    fitted = model(n_estimators=1, learning_rate=1, credibility=0).fit(table, y)
+    assert len(fitted.get_booster().get_score()) == 5
+    for name in table:
+        assert fitted.predict(table.assign(**{name: "r"})).sum() == pytest.approx(y.sum(), rel=0.05)
+
+
+def test_a_label_that_first_occurs_in_a_late_row_is_learned():
+    table = pd.DataFrame({"code": ["early"] * 12_000 + ["late"] * 300})
+    fitted = model(credibility=0, handle_unknown="error").fit(table, 1 + (table["code"] == "late"))
+    assert rates(fitted, ["early", "late"]) == [1, 2]

@@ -139,3 +139,34 @@ def test_names_and_levels_stay_text():
 def test_bad_input_is_named(changes, message):
     with pytest.raises(ValueError, match=message):
         LiftDisplay.from_predictions(**{"y": OBSERVED, "y_pred": PREDICTED} | changes)
+
+
+def test_two_rates_of_zero_agree_and_each_line_has_its_models_name():
+    display = DoubleLiftDisplay.from_predictions([1, 2, 3], [1, 0, 4], [2, 0, 2], names="AB")
+    np.testing.assert_array_equal(display.table["observed"], [1, 2, 3])
+    drawn = {line.get_gid(): list(line.get_ydata()) for line in display.ax_.lines}
+    assert drawn == {"Observed": [1, 2, 3], "A": [1, 0, 4], "B": [2, 0, 2]}
+
+
+def test_the_lorenz_curve_is_drawn_against_the_exposure():
+    display = LorenzDisplay.from_predictions(OBSERVED, PREDICTED, exposure=EXPOSURE)
+    np.testing.assert_array_equal(display.ax_.lines[-1].get_xydata(), display.table)
+
+
+def test_a_feature_with_few_values_keeps_each_over_a_bar_of_its_exposure():
+    exposure = [1, 2, 97]  # Bands of equal exposure would join the first two.
+    display = ObservedPredictedDisplay.from_predictions(
+        [1, 1, 1], [1, 1, 1], [5, 6, 7], exposure=exposure, n_bands=3
+    )
+    assert [label.get_text() for label in display.ax_.get_xticklabels()] == ["5", "6", "7"]
+    assert [bar.get_height() for bar in display.figure_.axes[1].patches] == exposure
+
+
+def test_totals_of_zero_have_no_lorenz_curve():
+    with pytest.raises(ValueError, match="Every total is 0"):
+        LorenzDisplay.from_predictions(0 * OBSERVED, PREDICTED)
+
+
+def test_a_feature_of_another_length_is_refused():
+    with pytest.raises(ValueError, match="6 values, for 5 totals"):
+        ObservedPredictedDisplay.from_predictions(OBSERVED, PREDICTED, np.arange(6))

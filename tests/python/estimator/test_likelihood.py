@@ -83,3 +83,23 @@ def test_a_zero_in_the_evaluation_set_keeps_the_power_below_two():
 def test_a_perfect_fit_has_no_dispersion():
     X = portfolio(100)[0]
     assert auto(X, 2.5 * X["years"]).dispersion_ < 1e-9
+
+
+def test_multiples_of_one_price_give_one():
+    X, y, _ = portfolio(5000, 1, 1)
+    assert auto(X, 0.37 * y).power_ == 1
+
+
+def test_a_model_that_overfits_does_not_understate_the_dispersion_that_it_finds():
+    X, y, _ = portfolio(2000, 1.5, 2)
+    params = {"exposure": "years", "credibility": 0, "max_depth": 10, "n_estimators": 30}
+    found, given = (XGBTweedieRegressor(power, **params).fit(X, y) for power in ("auto", 1.5))
+    assert given.dispersion_ < 1.5 < found.dispersion_
+
+
+def test_the_dispersion_is_that_of_the_balanced_model():
+    X, y, _ = portfolio()
+    fitted = XGBTweedieRegressor(1.5, "years", base_score=20.0, n_estimators=1).fit(X, y)
+    years = X["years"].to_numpy()
+    expected = Likelihood(y / years, fitted.predict_rate(X), years).profile(1.5).dispersion
+    assert fitted.dispersion_ == pytest.approx(expected, rel=1e-4)

@@ -234,3 +234,18 @@ def test_the_progress_bar_covers_the_folds_and_callbacks_only_the_last_fit(capsy
     assert len(log.to_frame()) == 20
     model().fit(X, Y, eval_set=[(X, Y)])
     assert capsys.readouterr() == ("", "")
+
+
+def test_a_range_of_rounds_gives_the_shorter_model_up_to_its_balance():
+    table = X[["age", "power", "years"]]
+    long, short = (model(n_estimators=rounds).fit(table, Y) for rounds in (20, 3))
+    for name in ("predict", "predict_rate"):
+        ratio = getattr(long, name)(table, iteration_range=(0, 3)) / getattr(short, name)(table)
+        np.testing.assert_allclose(ratio, ratio[0], rtol=1e-5)
+    np.testing.assert_array_equal(long.apply(table, (0, 3)), short.apply(table))
+
+
+@pytest.mark.filterwarnings("ignore:.*gblinear` is deprecated")
+def test_a_rate_that_underflows_stays_positive():
+    fitted = model(booster="gblinear").fit(X[["age", "years"]], Y)
+    assert 0 < fitted.predict_rate(X[["age"]][:1].assign(age=-1e6))[0] < 1e-37

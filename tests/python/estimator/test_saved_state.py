@@ -153,3 +153,15 @@ def test_a_model_file_is_written_back_as_it_was_read(params):
         trees[i] = ubjson.decode(tree)
     again = xgboost.Booster(model_file=bytearray(ubjson.encode(content)))
     assert again.save_raw("json") == booster.save_raw("json")
+
+
+def test_further_training_after_early_stopping_keeps_its_new_trees():
+    first = model(n_estimators=200, early_stopping_rounds=2, credibility=0)
+    first.fit(X, Y, eval_set=[policies(500, seed=4)])
+    second = model().fit(X, Y, xgb_model=first)
+    assert second.get_booster().num_boosted_rounds() == first.best_iteration + 1 + 10
+
+
+def test_the_booster_for_converters_cannot_be_loaded_as_the_estimator():
+    with pytest.raises(ValueError, match="not fitted by XGBTweedieRegressor"):
+        loaded(model().fit(X, Y).booster_for_codes().save_raw())

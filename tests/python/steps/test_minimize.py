@@ -122,3 +122,18 @@ def test_a_bad_argument_is_named(options):
 def test_a_bad_start_is_refused(start):
     with pytest.raises(ValueError, match="`x0`"):
         solve(start)
+
+
+def test_the_coordinate_that_gains_most_moves_and_not_the_steepest():
+    scale = np.array([100, 1])
+    problem = {"jac": lambda x: scale * x, "hess": lambda _: scale, "maxiter": 1}
+    result = minimize(lambda x: scale @ x**2 / 2, [0.1, 2], method="coordinate", **problem)
+    assert result.x[0] == 0.1
+    assert result.x[1] < 2
+
+
+def test_a_run_goes_on_from_the_constant_that_it_returns():
+    half, _ = solve(maxiter=2)
+    assert half.cubic_constant != 10
+    resumed, _ = solve(half.x, cubic_constant=half.cubic_constant, maxiter=2)
+    np.testing.assert_array_equal(resumed.x, solve(maxiter=4)[0].x)

@@ -1,3 +1,5 @@
+import pickle
+
 import matplotlib
 import numpy as np
 import pytest
@@ -66,3 +68,21 @@ def test_the_plot_has_a_panel_for_each_column_with_values(mode, panels):
     assert len(figure.axes) == panels
     np.testing.assert_array_equal(figure.axes[0].lines[0].get_ydata(), log.to_frame()["loss"])
     pyplot.close(figure)
+
+
+def test_under_cv_it_holds_the_mean_of_the_folds():
+    log = StepLog()
+    xgboost.cv({}, DATA, 2, nfold=3, callbacks=[log])
+    assert log.to_frame()["alpha"].tolist() == [1, 1]
+
+
+def test_a_checkpoint_has_the_rounds_so_far_and_no_booster():
+    log, checkpoints = StepLog(), []
+
+    class Checkpoint(xgboost.callback.TrainingCallback):
+        def after_iteration(self, *_):
+            checkpoints.append(pickle.dumps(log))
+
+    xgboost.train({}, DATA, 3, callbacks=[log, Checkpoint()])
+    assert [len(pickle.loads(each).to_frame()) for each in checkpoints] == [1, 2, 3]
+    assert b"Booster" not in checkpoints[-1]
