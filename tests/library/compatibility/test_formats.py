@@ -46,6 +46,12 @@ def test_it_keeps_what_training_needs(name):
     np.testing.assert_allclose(resumed.predict(data()), unbroken.predict(data()), 1e-5)
 
 
+def test_a_pickled_regressor_opens_with_its_step_log():
+    model = load("regressor_with_step_log.pickle")
+    np.testing.assert_allclose(model.predict([[0], [7]]), [2.5655, 4.283], 1e-6)
+    assert len(model.callbacks[0].to_frame()) == 2
+
+
 def paths(value, path=()):
     """Yield the path of every key, apart from the attributes, which are free."""
     if isinstance(value, dict) and path != ("attributes",):

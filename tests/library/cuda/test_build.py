@@ -1,4 +1,4 @@
-"""What can be checked of the CUDA code without a GPU."""
+"""The CUDA code compiles, and has a variant of every pass."""
 
 import os
 import re
