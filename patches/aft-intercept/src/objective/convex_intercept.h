@@ -18,7 +18,7 @@ namespace xgboost::obj {
  * Newton's method, which bisects instead when a step leaves the bracket or fails to halve. Far
  * from the labels, a clipped gradient is right only in its sign.
  *
- * @param objective With one output.
+ * @param objective It has to have a single output.
  */
 inline float FitConvexIntercept(ObjFunction* objective, MetaInfo const& info, float bound) {
   constexpr float kTolerance = 1e-4f;

@@ -13,8 +13,8 @@
 
 namespace xgboost::predictor {
 namespace {
-// A leaf's number is a byte, so a larger tree has only its top levels walked in vectors. One more
-// level would cost more in moves than the step that it saves.
+// A leaf's number has to fit in a byte, so a tree with more than 256 leaves has only its top levels
+// walked in vectors. An eighth level would cost more in moves than the step that it saves.
 constexpr bst_node_t kMaxNodesInVectors = 2 * 256 - 1;
 constexpr std::size_t kTopLevels = 7;
 // All rows take as many steps as the longest path, so past this the general predictor is faster.
@@ -54,12 +54,12 @@ class ByteForest::Compiler {
   }
 
  private:
-  /** @brief Some codes of a column, up to and with `high`. */
+  /** @brief The codes of one column from `low` to `high`, both included. */
   struct Range {
     std::size_t column, low, high;
   };
 
-  /** @brief Find the ranges, any of which sends a row to the right. */
+  /** @brief Fill `ranges_`, such that a row goes right if it has a code in any of them. */
   void FindRanges(bst_node_t nidx) {
     ranges_.clear();
     ok_ = ok_ && tree_.RightChild(nidx) == tree_.LeftChild(nidx) + 1;
@@ -122,7 +122,12 @@ class ByteForest::Compiler {
     return static_cast<std::uint16_t>(this->AddValue(nidx));
   }
 
-  /** @param at The node's number. @param taken The steps that lead to it. */
+  /**
+   * @brief Write the steps of a node and of all that is below it.
+   *
+   * `at` is the node's number among the tree's steps, and `taken` is how many steps a row takes to
+   * reach it.
+   */
   void EmitSteps(bst_node_t nidx, std::size_t at, std::size_t taken) {
     n_steps_ = std::max(n_steps_, taken);
     ok_ = ok_ && taken <= kMaxSteps;
@@ -132,7 +137,8 @@ class ByteForest::Compiler {
     }
     this->FindRanges(nidx);
     ok_ = ok_ && !ranges_.empty();
-    // Each range leads to a copy of the right child, and otherwise to the next range.
+    // A split with several ranges takes one step for each. A code inside the range leads to a copy
+    // of the right child, and any other to the next range, or after the last to the left child.
     auto child = tree_.LeftChild(nidx);
     auto first_right = out_->steps.size() + 1;
     for (auto const& range : ranges_) {

@@ -23,32 +23,45 @@ namespace xgboost::predictor {
 class ByteForest {
  public:
   /**
-   * @brief Take the model's trees in [begin, end), unweighted.
+   * @brief Compile the model's trees in [begin, end), ignoring any weights that dropout gave them.
    *
-   * @return False if one is a vector tree, is too large or deep to gain, or needs another codebook.
+   * @return False if a tree has vector leaves, is too large or deep to be faster this way, or has a
+   *         split that the codebook cannot express.
    */
   [[nodiscard]] bool Compile(gbm::GBTreeModel const& model, bst_tree_t begin, bst_tree_t end,
                              Codebook const& codebook);
-  /** @brief Add the trees to `n_rows` of `out`, from `first_row` on, which fill adjacent tiles. */
+  /**
+   * @brief Add the trees' predictions to `n_rows` rows of `out`, from `first_row` on.
+   *
+   * The codes of those rows are in consecutive tiles, starting at `tiles`.
+   */
   void Predict(std::uint8_t const* tiles, std::size_t tile_size, bool any_missing,
                std::size_t first_row, std::size_t n_rows, linalg::MatrixView<float> out) const;
 
  private:
-  /** @brief One test below the top of a tree. A leaf tests for no code, and leads to itself. */
+  /**
+   * @brief One test below the top of a tree: whether a code is in [low, low + n_codes).
+   *
+   * A leaf has an empty range and leads to itself, so a row that reaches it stays there.
+   */
   struct Step {
-    /** @brief Of the column, in the tile. */
+    /** @brief Where the tested column starts in the tile. */
     std::uint32_t offset;
     std::uint8_t low;
     std::uint8_t n_codes;
-    /** @brief Where a code outside the range leads. One in it leads to the step after. */
+    /** @brief A code outside the range leads to this step, and one inside it to `next + 1`. */
     std::uint16_t next;
   };
   struct Tree {
     bst_target_t output;
     std::size_t first_move, end_move;
-    /** @brief The tree's values and steps share their numbers, those of the top's leaves first. */
+    /**
+     * @brief A node has the same number among the tree's values and among its steps.
+     *
+     * The nodes at which the top of the tree ends come first.
+     */
     std::size_t first_value, first_step;
-    /** @brief The most that a row takes below the top. */
+    /** @brief The most steps that any row takes below the top. */
     std::size_t n_steps;
   };
   struct Program {
@@ -64,7 +77,7 @@ class ByteForest {
   static void AddTrees(Program const& program, Tree const* trees, std::uint8_t const* tile,
                        std::size_t n_rows, float* sums, std::size_t stride);
 
-  /** @brief For tiles without missing values, and with them. */
+  /** @brief The first is for tiles with no missing values, and so has fewer tests to make. */
   Program programs_[2];
 };
 }  // namespace xgboost::predictor

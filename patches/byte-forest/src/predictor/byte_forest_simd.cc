@@ -13,8 +13,8 @@ namespace simd = common::simd;
 template <simd::Isa kIsa>
 void ByteForestSimd<kIsa>::EncodeNumbers(float const* values, float const* thresholds,
                                          std::size_t n_thresholds, std::uint8_t* out) {
-  // Comparing with each threshold in vectors beats a binary search, up to a point. Past it, every
-  // eighth narrows the search to three steps.
+  // With few thresholds, comparing with all of them in vectors beats a binary search. With many,
+  // only every eighth is compared in vectors, and three steps of binary search find the rest.
   constexpr std::size_t kBatches = 4;
   std::size_t const stride = n_thresholds > 8 * simd::kLanes ? 8 : 1;
   float counts[kTileRows];
@@ -76,7 +76,7 @@ void ByteForestSimd<kIsa>::Walk(Move const* begin, Move const* end, std::uint8_t
                                 std::uint8_t* leaves) {
   using simd::ByteBatch;
   constexpr std::size_t kWidth = sizeof(ByteBatch);
-  // As many as stay in registers.
+  // Each move is applied to as many batches of rows as can stay in registers.
   constexpr std::size_t kBatches = kTileRows / kWidth < 8 ? kTileRows / kWidth : 8;
   for (std::size_t row = 0; row < kTileRows; row += kBatches * kWidth) {
     ByteBatch at[kBatches];

@@ -24,20 +24,24 @@ struct CompiledTrees {
   using Range = std::pair<bst_tree_t, bst_tree_t>;
 
   Range range;
-  /** @brief Nothing if the trees are left to the general predictor. */
+  /** @brief It is empty if the trees are left to the general predictor. */
   std::optional<Codebook> codebook;
   ByteForest forest;
 
-  /** @brief Another range that is being asked for, and the rows that it still needs to pay. */
+  /**
+   * @brief Another range of trees that callers are asking for, and how many more rows they have to
+   *        predict with it before compiling it would have paid off.
+   */
   mutable Range wanted{};
   mutable double rows_to_go{0};
   mutable bool counted_categories{false};
 };
 
 namespace {
-// Fewer would not repay a tile.
+// A tile costs the same however few rows it holds, so a smaller batch would not gain.
 constexpr std::size_t kMinRows = 128;
-// What compiling costs, counted in the time that the forest saves on one row's step down a tree.
+// These are the costs of compiling a node, and a category of a split. Their unit is the time that
+// the forest saves when one row takes one step down a tree.
 constexpr double kStepsPerNode = 120;
 constexpr double kStepsPerCategory = 10;
 
@@ -76,11 +80,11 @@ std::optional<Codebook> CodebookFor(gbm::GBTreeModel const& model, bst_tree_t be
     thresholds.erase(std::unique(thresholds.begin(), thresholds.end()), thresholds.end());
     n_columns += Codebook::NumColumns(feature);
   }
-  // A column costs a row about what a step down a tree does.
+  // Encoding one column of a row costs about as much as one step down a tree.
   return n_columns <= walk ? std::optional{Codebook{std::move(features)}} : std::nullopt;
 }
 
-/** @brief The rows that one thread has to predict in bytes, to save `cost(tree)` of each tree. */
+/** @brief How many rows one thread has to predict in bytes, to save the trees' total `cost`. */
 template <typename Cost>
 double RowsToRepay(gbm::GBTreeModel const& model, bst_tree_t begin, bst_tree_t end, Cost cost) {
   double spent = 0, saved = 0;
@@ -113,7 +117,12 @@ CompiledTrees Compile(gbm::GBTreeModel const& model, bst_tree_t begin, bst_tree_
   return {{begin, end}, std::nullopt, {}};
 }
 
-/** @brief Null until this batch and those before it on the same range would have repaid it. */
+/**
+ * @brief The compiled trees of this range.
+ *
+ * It is null until the rows of this batch, and of the batches just before it on the same range,
+ * would have repaid the cost of compiling.
+ */
 std::shared_ptr<CompiledTrees const> Compiled(gbm::GBTreeModel const& model, bst_tree_t begin,
                                               bst_tree_t end, double rows_per_thread) {
   CompiledTrees::Range const range{begin, end};

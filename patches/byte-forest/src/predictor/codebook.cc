@@ -13,7 +13,8 @@ namespace xgboost::predictor {
 namespace {
 constexpr float kNaN = std::numeric_limits<float>::quiet_NaN();
 constexpr std::size_t kPadded = kMaxCodes + 1;
-// Rows are turned into columns a cache line at a time. The gap keeps those out of one cache set.
+// Rows are transposed in groups that fill one cache line of each column. The columns are a little
+// more than a tile apart, so that they do not all compete for the same set of the cache.
 constexpr std::size_t kGroup = 16;
 constexpr std::size_t kStride = kTileRows + kGroup;
 constexpr std::size_t kNoEntry = std::numeric_limits<std::size_t>::max();
@@ -98,7 +99,7 @@ float const* Codebook::Gather(RowSource const& rows, std::size_t begin,
     return columns;
   }
   for (std::size_t row = 0; row < kTileRows; row += kGroup) {
-    // The rows past the end are ordinary ones.
+    // Rows past the end are filled with zeros, so that they do not count as having missing values.
     auto n_read = row < size ? std::min(kGroup, size - row) : 0;
     std::fill_n(group, n_read * n_features_, kNaN);
     std::fill_n(group + n_read * n_features_, (kGroup - n_read) * n_features_, 0.0f);

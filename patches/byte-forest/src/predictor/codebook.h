@@ -4,8 +4,9 @@
  * \brief Turns rows into columns of bytes, on which a split is a test of ranges.
  *
  * A numerical column counts the thresholds that a value reaches, and a categorical one numbers the
- * categories. A feature with more than 255 of either has several. The code 0 goes left at every
- * split, so it stands for a missing value too. Splits that send those right test one more column.
+ * categories. A feature with more than 255 of either has several columns. The code 0 goes left at
+ * every split, so it stands for a missing value too. A split that sends missing values right tests
+ * one more column, which marks them.
  */
 #ifndef XGBOOST_PREDICTOR_CODEBOOK_H_
 #define XGBOOST_PREDICTOR_CODEBOOK_H_
@@ -22,15 +23,19 @@
 namespace xgboost::predictor {
 /** @brief The rows of one page of any matrix. */
 struct RowSource {
-  /** @brief In the whole matrix. */
+  /** @brief The number of the page's first row in the whole matrix. */
   std::size_t first_row;
   std::size_t size;
   /** @brief Writes a row's values that are not missing, each at the index of its feature. */
   std::function<void(std::size_t row, float* out)> read;
-  /** @brief Set for data in columns. Writes one feature of some rows, NaN where missing. */
+  /**
+   * @brief It is set only for data that is stored by columns.
+   *
+   * It writes one feature of some rows, with NaN where a value is missing.
+   */
   std::function<void(bst_feature_t, std::size_t begin, std::size_t size, float* out)> read_column;
 
-  /** @param view One of those in data_accessor.h. */
+  /** @brief Read rows through one of the views in data_accessor.h, which has to stay alive. */
   template <typename View>
   static RowSource Of(View const& view) {
     return {view.base_rowid,
@@ -44,14 +49,14 @@ class Codebook {
  public:
   /** @brief The splits that have to be possible on a feature. */
   struct Feature {
-    /** @brief Ascending. */
+    /** @brief They are in ascending order. */
     std::vector<float> thresholds;
     std::size_t n_categories{0};
     bool may_be_missing{false};
   };
   explicit Codebook(std::vector<Feature> features);
 
-  /** @brief What encoding will take, to decide on before paying for it. */
+  /** @brief How many columns a feature will take, by which a caller can judge the cost first. */
   [[nodiscard]] static std::size_t NumColumns(Feature const& feature);
   [[nodiscard]] std::size_t TileSize() const { return n_columns_ * kTileRows; }
 
@@ -62,7 +67,7 @@ class Codebook {
   /** @brief The least code of the values that reach a threshold, if it is in the book. */
   [[nodiscard]] std::optional<Code> OfThreshold(bst_feature_t feature, float threshold) const;
   [[nodiscard]] std::optional<Code> OfCategory(bst_feature_t feature, std::size_t category) const;
-  /** @brief Nothing if no value can be missing. */
+  /** @brief The code that marks a missing value, if the feature has a column for those. */
   [[nodiscard]] std::optional<Code> OfMissing(bst_feature_t feature) const;
 
   /**
@@ -76,11 +81,11 @@ class Codebook {
  private:
   struct Entry {
     bst_feature_t feature;
-    /** @brief Those of each column are padded to 256. */
+    /** @brief The thresholds of each column in turn, each padded with NaN to a length of 256. */
     std::vector<float> thresholds;
     std::size_t n_thresholds;
     std::size_t n_categories;
-    // The first column of each kind, and the end of the last.
+    // The feature's numerical, categorical and missing columns start at these, and end at `end`.
     std::size_t numbers, categories, missing, end;
   };
   /** @brief Write each entry's values to `scratch`, and return where the first starts. */
@@ -89,7 +94,7 @@ class Codebook {
 
   std::size_t n_features_;
   std::size_t n_columns_{0};
-  /** @brief Of the features that have any column. */
+  /** @brief There is one for each feature that has any column. */
   std::vector<Entry> entries_;
   std::vector<std::size_t> entry_of_;
 };

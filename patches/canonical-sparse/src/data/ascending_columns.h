@@ -13,7 +13,12 @@
 #include "xgboost/logging.h"            // for LOG
 
 namespace xgboost::data {
-/** @brief Binning takes a row's columns in order, and takes a full row to have each of them. */
+/**
+ * @brief Fail unless each row's columns strictly ascend.
+ *
+ * Binning relies on that order, and assumes that a row with as many entries as there are columns
+ * has one in each.
+ */
 template <typename Batch>
 void CheckColumnsAscend(Context const* ctx, Batch const& batch) {
   common::ParallelFor(batch.Size(), ctx->Threads(), [&](std::size_t row) {

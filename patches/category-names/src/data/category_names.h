@@ -18,9 +18,9 @@ namespace xgboost::data {
 
 /** @brief Refuse a batch unless it lists the same names as the first, in the same order. */
 void CheckBatchCategories(enc::HostColumnsView first, enc::HostColumnsView batch);
-/** @brief The same, for data that a model is trained further on. */
+/** @brief Refuse data for further training unless it lists the same names as the model. */
 void CheckModelCategories(enc::HostColumnsView model, enc::HostColumnsView data);
-/** @brief The same, between the workers. All of them have to call it. */
+/** @brief Fail unless all workers list the same names. All of them have to call it. */
 void CheckWorkerCategories(Context const* ctx, enc::HostColumnsView own);
 }  // namespace xgboost::data
 

@@ -16,7 +16,8 @@
 
 namespace xgboost::predictor {
 namespace {
-// What an entry of a DMatrix takes. The codes of sparse rows could take far more.
+// The codes may take no more memory than the entries of a DMatrix do. Every row has a code in every
+// column, so those of a sparse matrix could take far more.
 constexpr double kMaxBytesPerValue = sizeof(Entry);
 
 std::vector<Codebook::Feature> PossibleSplits(GHistIndexMatrix const& train,
@@ -34,7 +35,7 @@ std::vector<Codebook::Feature> PossibleSplits(GHistIndexMatrix const& train,
       feature.n_categories = first_bins[i + 1] - first_bins[i];
     } else if (counts[i] == train.Size()) {
       feature.thresholds.assign(cuts + first_bins[i], cuts + first_bins[i + 1] - 1);
-    } else {  // The two ends part the missing values from all the rest.
+    } else {  // A split at either end separates the missing values from all the rest.
       feature.thresholds.push_back(-std::numeric_limits<float>::infinity());
       feature.thresholds.insert(feature.thresholds.cend(), cuts + first_bins[i],
                                 cuts + first_bins[i + 1]);

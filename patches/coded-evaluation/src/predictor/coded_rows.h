@@ -28,7 +28,7 @@ class CodedRows {
   /**
    * @brief Add the trees in [begin, end) to `out`. The first call encodes `matrix`.
    *
-   * @param train What `hist` has just grown them on.
+   * @param train The matrix on which `hist` has just grown those trees.
    * @return False, with nothing added, if they are left to the general predictor.
    */
   [[nodiscard]] bool TryPredict(Context const* ctx, DMatrix* train, DMatrix* matrix,
@@ -41,7 +41,7 @@ class CodedRows {
   bool tried_{false};
   std::optional<Codebook> codebook_;
   std::vector<std::uint8_t> tiles_;
-  /** @brief For each tile. */
+  /** @brief Whether each tile has any missing value. */
   std::vector<std::uint8_t> any_missing_;
 };
 }  // namespace xgboost::predictor

@@ -59,8 +59,8 @@ class CoxLikelihood {
   };
 
   std::vector<std::size_t> const& order_;
-  std::vector<Row> rows_;      // Earliest first.
-  std::vector<RiskSet> sets_;  // Latest first.
+  std::vector<Row> rows_;      // They are in order of time, earliest first.
+  std::vector<RiskSet> sets_;  // They are in reverse order, latest first.
   double event_term_{0};       // sum_{events i} w_i * (shift - f_i)
 };
 }  // namespace xgboost::obj

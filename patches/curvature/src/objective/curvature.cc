@@ -20,7 +20,7 @@ std::set<std::string> CurvatureParam::Configure(Args const& args) {
   try {
     return UpdateAndGetUsedParameters(this, args);
   } catch (dmlc::ParamError const& error) {
-    // The message lists the choices, but does not say of what.
+    // The message lists the valid choices, but does not name the parameter.
     throw dmlc::ParamError{std::string{"Invalid `curvature`. "} + error.what()};
   }
 }

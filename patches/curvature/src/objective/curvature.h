@@ -38,7 +38,7 @@ struct CurvatureParam : public XGBoostParameter<CurvatureParam> {
         .describe("What the objective reports as its second derivative.");
   }
 
-  /** @return The names consumed. */
+  /** @brief Take the values in `args`, and return the names that were recognised. */
   std::set<std::string> Configure(Args const& args);
   /** @brief Add to an objective's configuration, under a key that earlier versions ignore. */
   void Save(Json* objective) const;

@@ -27,7 +27,7 @@ void LoadSnapshot(Learner* learner, void const* buffer, std::size_t size) {
   learner->Load(&stream);
 }
 
-// For a load whose warnings the user has already seen.
+// Run a load without logging, since the user has already seen its warnings.
 template <typename Fn>
 void Quietly(Fn&& fn) {
   auto& verbosity = GlobalConfigThreadLocalStore::Get()->verbosity;

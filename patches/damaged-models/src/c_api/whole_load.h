@@ -11,10 +11,10 @@
 #include "xgboost/json.h"   // for Json
 
 namespace xgboost {
-/** @brief As `Learner::LoadModel`. */
+/** @brief Do what `Learner::LoadModel` does, or fail and leave the booster as it was. */
 void LoadWholeModel(BoosterHandle handle, Json const& model);
-/** @brief As `Learner::LoadConfig`. */
+/** @brief Do what `Learner::LoadConfig` does, or fail and leave the booster as it was. */
 void LoadWholeConfig(BoosterHandle handle, Json const& config);
-/** @brief As `Learner::Load`, which reads both a model and its configuration. */
+/** @brief Likewise for `Learner::Load`, which reads both a model and its configuration. */
 void LoadWholeSnapshot(BoosterHandle handle, void const* buffer, std::size_t size);
 }  // namespace xgboost

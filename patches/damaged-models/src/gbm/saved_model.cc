@@ -22,7 +22,7 @@ constexpr bst_feature_t kTrustedFeatures = 1 << 16;
 void CheckSavedRounds(Json const& in) {
   common::SavedFields booster{in, "the booster"};
   auto n_trees = booster.Length("trees");
-  if (!booster.Has("iteration_indptr")) {  // Before 2.0, the loader worked it out.
+  if (!booster.Has("iteration_indptr")) {  // Models from before 2.0 do not save it.
     return;
   }
   auto bounds = booster.Integers("iteration_indptr");

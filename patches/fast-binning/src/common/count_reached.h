@@ -11,7 +11,8 @@
 namespace xgboost::common {
 /** @brief The position that `std::upper_bound` finds in `size` ascending values. */
 inline std::size_t CountReached(float const* values, std::size_t size, float value) {
-  // Each step waits for the last, but its own comparisons overlap. The last few fit in vectors.
+  // Each step narrows the range to about a quarter, by three comparisons that the processor makes
+  // side by side. A short range is scanned whole, which compilers turn into vector code.
   constexpr std::size_t kMaxScanned = 32;
   std::size_t first = 0;
   auto reached = [&](std::size_t i) -> unsigned { return !(value < values[first + i]); };

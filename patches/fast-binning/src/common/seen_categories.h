@@ -12,7 +12,7 @@
 namespace xgboost::common {
 class SeenCategories {
  public:
-  /** @brief Add to `all`, unless this has added the same before. */
+  /** @brief Insert the category into `all`, unless this object remembers having done so. */
   void Add(float category, std::set<float>* all) {
     if (category >= 0 && category < kRemembered) {
       auto code = static_cast<int>(category);

@@ -1,7 +1,7 @@
 /**
  * Copyright 2027, XGBoost Contributors
  * \file sort_queue.h
- * \brief Sorts the queue of a quantile sketch by radix, to the same summary.
+ * \brief Sorts the queue of a quantile sketch by radix, without changing the resulting cuts.
  */
 #ifndef XGBOOST_COMMON_SORT_QUEUE_H_
 #define XGBOOST_COMMON_SORT_QUEUE_H_
@@ -18,7 +18,7 @@ namespace xgboost::common {
 using WeightedValues = std::vector<std::pair<float, float>>;
 
 namespace detail {
-/** @brief Ascends as the float does. */
+/** @brief Map a float to an unsigned integer, such that a larger float gives a larger integer. */
 inline std::uint32_t RadixKey(float value) {
   std::uint32_t bits;
   std::memcpy(&bits, &value, sizeof(bits));
@@ -38,7 +38,7 @@ inline WeightedValues RadixSorted(WeightedValues const& values) {
   auto const* from = &values;
   for (std::size_t i = 0; i < kDigits; ++i) {
     if (places[i][digit(values.front().first, i)] == values.size()) {
-      continue;  // As are the low digits of whole numbers.
+      continue;  // All values share this digit, as whole numbers often do their lowest.
     }
     std::uint32_t sum = 0;
     for (auto& place : places[i]) {
@@ -73,7 +73,7 @@ inline bool TiesMatter(WeightedValues const& sorted) {
 }
 }  // namespace detail
 
-/** @brief Sort by value, none of which is NaN. */
+/** @brief Sort the queue by value. No value may be NaN. */
 inline void SortQueue(WeightedValues* queue) {
   constexpr std::size_t kMinForRadix = 256;
   if (queue->size() >= kMinForRadix) {

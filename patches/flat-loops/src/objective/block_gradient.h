@@ -21,7 +21,7 @@ struct GradientBlock {
   GradientPair* out;
 };
 
-/** @brief Without views in the way, the compiler vectorises a gradient that is only arithmetic. */
+/** @brief A loop over plain pointers, which compilers vectorise if the gradient is arithmetic. */
 template <typename GradientFn>
 void FillBlock(GradientFn gradient, GradientBlock block) {
   for (std::size_t i = 0; i < block.size; ++i) {

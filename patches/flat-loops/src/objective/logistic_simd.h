@@ -29,7 +29,7 @@ struct LogisticPair {
 
 template <common::simd::Isa kIsa>
 struct LogisticSimd {
-  /** @brief Leaves over the margins that are too large for the vector `Exp`. */
+  /** @brief Write one block's pairs. Margins too large for the vector `Exp` go to `leftovers`. */
   static void Gradient(float scale_pos_weight, float const* margins, float const* labels,
                        float const* weights, std::size_t size, float* pairs,
                        common::simd::Leftovers* leftovers);

@@ -9,7 +9,12 @@
 #include "training_columns.h"  // for ForEachSplit, TrainingColumns
 
 namespace xgboost::gbm {
-/** @brief No training row depends on that side, so take the one that most of the weight took. */
+/**
+ * @brief At a split on a feature that had no missing values in training, send them to the child
+ *        with more weight.
+ *
+ * No training row depends on that choice.
+ */
 inline void SendNewGapsToHeavierChild(TrainingColumns const& columns, RegTree* tree) {
   ForEachSplit(*tree, [&](auto const& view, bst_node_t nidx) {
     if (columns.Facts(view.SplitIndex(nidx)) & data::kHasGap) {

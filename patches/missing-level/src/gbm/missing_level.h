@@ -27,7 +27,11 @@ class MissingLevel {
   void Load(Json const& booster);
 
  private:
-  /** @brief The code that counted as missing, by feature. Nothing if the model has no record. */
+  /**
+   * @brief For each feature, the code that counted as missing.
+   *
+   * It is unset if the model has no such record.
+   */
   std::optional<std::map<bst_feature_t, bst_cat_t>> swallowed_;
 };
 }  // namespace xgboost::gbm

@@ -15,7 +15,11 @@
 #include "xgboost/logging.h"  // for LOG
 
 namespace xgboost::tree {
-/** @brief A categorical split sends any set of levels to the right, so it follows no order. */
+/**
+ * @brief Refuse a monotone constraint on a categorical feature.
+ *
+ * A categorical split sends any set of levels to the right, so it follows no order.
+ */
 inline void CheckMonotoneIsNumerical(TrainParam const& param, MetaInfo const& info) {
   auto n_features = std::min(param.monotone_constraints.size(), info.feature_types.Size());
   for (std::size_t i = 0; i < n_features; ++i) {

@@ -20,7 +20,7 @@
 namespace xgboost::data {
 class HighestCodes {
  public:
-  /** @param n_features 0 if none is categorical, so that nothing is tracked. */
+  /** @brief Pass 0 for `n_features` if no feature is categorical. Nothing is tracked then. */
   explicit HighestCodes(bst_feature_t n_features) : highest_(n_features) {}
 
   /** @brief Note a value that is not missing. Threads may call this at once. */

@@ -14,7 +14,7 @@
 #include "xgboost/host_device_vector.h"  // for HostDeviceVector
 
 namespace xgboost::common {
-/** @param to Of the same size. */
+/** @brief Copy `from` into `to`, which has to be of the same size already. */
 template <typename T>
 void ParallelCopy(Context const* ctx, HostDeviceVector<T> const& from, HostDeviceVector<T>* to) {
   constexpr std::size_t kMinSize = 16384;  // Waking threads costs more than a shorter copy.

@@ -20,7 +20,11 @@ enum class Isa : std::int8_t { kScalar, kSse2, kAvx2, kAvx512, kNeon };
 
 /** @brief Names of the instruction sets that this build and this CPU share, slowest first. */
 [[nodiscard]] std::vector<std::string> Available();
-/** @brief The one in use: the fastest, unless the variable `XGBOOST_SIMD` names another. */
+/**
+ * @brief The instruction set in use.
+ *
+ * It starts as the fastest, unless the environment variable `XGBOOST_SIMD` names another.
+ */
 [[nodiscard]] Isa Selected();
 /** @brief Switch the whole process to one of `Available()`. */
 void Select(std::string const& name);

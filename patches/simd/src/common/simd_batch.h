@@ -36,7 +36,11 @@ using ByteBatch = xsimd::batch<std::int8_t, Arch>;
 inline Batch LoadBatch(float const* in) { return Batch::load_unaligned(in); }
 inline WideBatch LoadBatch(double const* in) { return WideBatch::load_unaligned(in); }
 inline ByteBatch LoadBatch(std::int8_t const* in) { return ByteBatch::load_unaligned(in); }
-/** @brief From a word of four equal bytes, which takes a plain load where one byte would not. */
+/**
+ * @brief Fill a batch from a word of four equal bytes.
+ *
+ * Broadcasting a word takes only a load, whereas a single byte would need a shuffle as well.
+ */
 inline ByteBatch RepeatBytes(std::uint32_t word) {
   return xsimd::bitwise_cast<std::int8_t>(xsimd::batch<std::uint32_t, Arch>(word));
 }

@@ -20,7 +20,8 @@
 namespace xgboost::common::simd {
 namespace {  // NOLINT: each instruction set needs its own copy.
 constexpr double kTwoTo52 = 4503599627370496.0;
-// ln(2) in two pieces, of which the first times any exponent is exact.
+// ln(2) is split in two. The first part has so few digits that its product with any exponent is
+// exact.
 constexpr double kLn2High = 0.693145751953125;
 constexpr double kLn2Low = 1.42860682030941723212e-6;
 

@@ -42,7 +42,7 @@ class BarredFeatures {
   }
 
  private:
-  /** @brief Empty if no weight is zero. */
+  /** @brief The sampling weight of each feature. It is left empty if none of them is zero. */
   std::vector<float> weights_;
 };
 }  // namespace xgboost::common

@@ -12,7 +12,12 @@
 #include "xgboost/json.h"      // for Json
 
 namespace xgboost::gbm {
-/** @brief Only features on which a split parts the two are recorded, as no other can go wrong. */
+/**
+ * @brief A feature is recorded only if some split sends its zeros and its missing values different
+ *        ways.
+ *
+ * On any other feature, confusing the two changes no prediction.
+ */
 class ZeroMeaning {
  public:
   void Record(TrainingColumns const& columns, RegTree const& tree);

@@ -40,7 +40,7 @@ class TargetSums {
   std::vector<GradientPairPrecise> many_;
 };
 
-/** @brief For `SplitEntryContainer::Update`. */
+/** @brief `SplitEntryContainer::Update` stores a split's sums through this overload. */
 template <typename T>
 TargetSums& CopyStats(linalg::VectorView<T> const& src, TargetSums* dst) {
   dst->Assign(src);

@@ -11,7 +11,8 @@ namespace xgboost::tree {
 namespace simd = common::simd;
 
 namespace {
-// The features of one pass over the rows: as many as have a register each, and fit in the L1 cache.
+// One pass over the rows takes few enough features that each keeps its histogram's address in a
+// register. Where it can, it also keeps to as many bins as fit in the L1 cache.
 constexpr std::size_t kMaxWidth = 11;
 constexpr std::size_t kMaxBins = 2048;
 // Wide rows are taken a tile at a time, which stays in the L2 cache between its passes.
@@ -37,7 +38,12 @@ struct Pair {
   }
 };
 
-/** @brief With the width a constant, the loop over a row unrolls. */
+/**
+ * @brief Add `width` features of each row.
+ *
+ * It recurses until `kWidth` equals `width`, since the compiler unrolls the loop over a row only if
+ * its length is a constant.
+ */
 template <std::size_t kWidth, typename Bin>
 void Pass(std::size_t width, RowBatch const batch, Bin const* bins, std::size_t stride,
           std::uint32_t const* first_bins) {
@@ -78,7 +84,7 @@ void AccumulateSimd<kIsa>::Dense(RowBatch const& batch, Bin const* bins, std::si
   auto least = [](std::size_t a, std::size_t b) { return a < b ? a : b; };
   for (; begin < end; begin += kTileFeatures) {
     auto tile_end = least(begin + kTileFeatures, end);
-    // Passes of equal width, so that none is left with too little to hide its latency.
+    // The passes are of nearly equal width, since a narrow one would wait on memory.
     auto n_tile = tile_end - begin;
     auto for_width = (n_tile + kMaxWidth - 1) / kMaxWidth;
     auto for_cache = (first_bins[tile_end] - first_bins[begin] + kMaxBins - 1) / kMaxBins;

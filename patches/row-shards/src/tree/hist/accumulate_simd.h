@@ -16,7 +16,7 @@ namespace xgboost::tree {
 struct RowBatch {
   std::uint16_t const* rows;
   std::size_t size;
-  /** @brief From the shard's first row, as is all else that the kernels index by row. */
+  /** @brief This points to the shard's first row, as do the other arrays that go by row. */
   float const* pairs;
   double* histogram;
 };
@@ -26,13 +26,17 @@ struct AccumulateSimd {
   /**
    * @brief Add the features in [begin, end) of a row-major matrix with no missing values.
    *
-   * @param bins       Counted from the first of each feature.
-   * @param first_bins Where each feature starts in the histogram, and lastly its size.
+   * @param bins       Each value's bin, counted from the first bin of its feature.
+   * @param first_bins Where each feature starts in the histogram, followed by the histogram's size.
    */
   template <typename Bin>
   static void Dense(RowBatch const& batch, Bin const* bins, std::size_t n_features,
                     std::uint32_t const* first_bins, std::size_t begin, std::size_t end);
-  /** @brief Add rows that list their positions in the histogram. */
+  /**
+   * @brief Add sparse rows.
+   *
+   * From `starts[row]` on, `bins` lists the row's bins in the histogram.
+   */
   static void Sparse(RowBatch const& batch, std::uint32_t const* bins, std::size_t const* starts);
 };
 }  // namespace xgboost::tree

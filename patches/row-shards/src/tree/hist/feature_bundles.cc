@@ -14,7 +14,8 @@
 
 namespace xgboost::tree {
 namespace {
-// In additions to a dense histogram: one to a sparse histogram, and clearing and spreading a cell.
+// The unit of cost is one addition to a dense histogram. The first of these is the cost of an
+// addition to a sparse one, and the second is that of clearing a cell and spreading it to bins.
 constexpr double kSparseCost = 1.4;
 constexpr double kCellCost = 1.0;
 }  // namespace
@@ -27,7 +28,8 @@ void FeatureBundles::Choose(GHistIndexMatrix const& page) {
     std::uint32_t has_missing = counts[i] != page.Size();
     members.push_back({i, page.cut.Ptrs()[i], has_missing, page.cut.FeatureBins(i) + has_missing});
   }
-  // Largest first, each into the first bundle with room. Small data cannot repay many cells.
+  // The features with the most codes go first, each into the first bundle that has room for it.
+  // With few rows the bundles stay small, since many cells would cost more than they save.
   std::stable_sort(members.begin(), members.end(),
                    [](auto const& l, auto const& r) { return l.n_codes > r.n_codes; });
   auto max_cells = std::clamp<std::size_t>(page.Size() / 64, 16, 256);
@@ -53,7 +55,8 @@ void FeatureBundles::Choose(GHistIndexMatrix const& page) {
     bundle->members.push_back(member);
     bundle->n_cells *= member.n_codes;
   }
-  // In the order of the features, a thread tends to build the bins that it goes on to evaluate.
+  // With the bundles in the order of their features, a thread tends to build the same bins that it
+  // goes on to evaluate.
   std::stable_sort(bundles_.begin(), bundles_.end(), [](auto const& l, auto const& r) {
     return l.members.front().feature < r.members.front().feature;
   });
@@ -133,7 +136,8 @@ void FeatureBundles::Spread(std::size_t bundle, GradientPairPrecise* cells,
     if (feature == members.back().feature) {
       std::copy(cells + first_code, cells + n_codes, bins);
     } else {
-      // Each of its codes has a run of cells. Add them up, and fold them onto the first run.
+      // Each code of this feature has a run of cells, whose sum is its bin. Adding the runs onto
+      // the first one leaves the cells of a bundle without this feature, for the next member.
       for (std::size_t code = first_code; code < n_codes; ++code) {
         GradientPairPrecise sum;
         for (std::size_t i = 0; i < stride; ++i) {

@@ -22,23 +22,27 @@
 namespace xgboost::tree {
 class FeatureBundles {
  public:
-  /** @brief Row by row, the cell of each bundle. */
+  /** @brief For each row, the cell that it falls into in each bundle. */
   using Codes = std::variant<std::vector<std::uint8_t>, std::vector<std::uint16_t>>;
 
-  /** @brief Pack a page, unless it is the last one. There are no bundles if they would not pay. */
+  /**
+   * @brief Pack a page's features into bundles, unless the last call has packed the same page.
+   *
+   * If bundles would not save time, there are none.
+   */
   void Reset(Context const* ctx, GHistIndexMatrix const& page);
 
   [[nodiscard]] std::size_t Size() const { return bundles_.size(); }
   [[nodiscard]] Codes const& Rows() const { return codes_; }
-  /** @brief Where each bundle's cells start, and lastly their number. */
+  /** @brief Where each bundle's cells start, followed by the total number of cells. */
   [[nodiscard]] std::vector<std::uint32_t> const& FirstCells() const { return first_cells_; }
-  /** @brief Whether nodes of so many rows save more than their cells cost. */
+  /** @brief Whether the bundles save more time than their cells cost, for a node of this size. */
   [[nodiscard]] bool PayFor(double n_rows) const { return !bundles_.empty() && n_rows > min_rows_; }
 
   /**
-   * @brief Write the bins of a bundle's features, and use up its cells.
+   * @brief Sum a bundle's cells into the bins of its features. This overwrites the cells.
    *
-   * @param sibling Empty, or where to subtract them.
+   * @param sibling Unless it is empty, those bins are also subtracted from this histogram.
    */
   void Spread(std::size_t bundle, GradientPairPrecise* cells, common::GHistRow histogram,
               common::GHistRow sibling) const;
@@ -52,13 +56,13 @@ class FeatureBundles {
     std::uint32_t n_codes;
   };
   struct Bundle {
-    /** @brief The first varies slowest among the cells. */
+    /** @brief A cell's number has one digit for each member, and the first is the highest. */
     std::vector<Member> members;
     std::uint32_t n_cells{1};
   };
 
   void Choose(GHistIndexMatrix const& page);
-  /** @return False if some row has a feature twice. */
+  /** @brief Write each row's cells, and return false if some row has a feature twice. */
   template <typename Code>
   bool Encode(Context const* ctx, GHistIndexMatrix const& page);
 

@@ -36,12 +36,12 @@ std::size_t PartitionSimd<kIsa>::Split(std::uint16_t* rows, std::size_t size,
   std::size_t i = 0;
   std::size_t n_right = 0;
 #if defined(XGBOOST_SIMD_TARGET)
-  if constexpr (kIsa != simd::Isa::kSse2) {  // Which cannot shuffle bytes.
+  if constexpr (kIsa != simd::Isa::kSse2) {  // SSE2 has no instruction to shuffle bytes.
     using Group =
         xsimd::batch<std::uint8_t,
                      std::conditional_t<kIsa == simd::Isa::kNeon, xsimd::neon64, xsimd::ssse3>>;
     for (; i + kRowsInGroup <= size; i += kRowsInGroup) {
-      // A whole group is stored to each side. Neither reaches a row that is still to be read.
+      // Each store writes a whole group, but never over a row that is still to be read.
       auto bits = sides[i / kRowsInGroup];
       auto group = Group::load_unaligned(reinterpret_cast<std::uint8_t const*>(rows + i));
       auto pack = [&](std::uint8_t chosen, std::uint16_t* out) {

@@ -12,7 +12,7 @@
 #include "../../common/simd.h"  // for Isa
 
 namespace xgboost::tree {
-/** @brief The rows whose sides share a byte, the first in its lowest bit. */
+/** @brief This many rows share a byte of `sides`, from its lowest bit up. A 1 means right. */
 inline constexpr std::size_t kRowsInGroup = 8;
 
 template <common::simd::Isa kIsa>

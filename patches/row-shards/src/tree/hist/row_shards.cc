@@ -92,7 +92,7 @@ void RowShards::WithDecision(Node const& node, std::size_t shard, Fn fn) const {
     if (!columns.AnyMissing()) {
       return fn([=](std::size_t row) -> std::size_t { return sides[bins[row]]; });
     }
-    // The bin of a missing value is 0. Where the two differ in their side, flip it.
+    // A missing value is stored as bin 0, so its side is flipped if it differs from that bin's.
     std::size_t const flip = sides[0] ^ sides[missing];
     fn([&](std::size_t row) -> std::size_t {
       return sides[bins[row]] ^ (flip & column.IsMissing(first_row + row));
@@ -118,7 +118,8 @@ void RowShards::Partition(common::Span<bst_node_t const> nodes) {
       auto& segment = segments_[node.slot * n_shards_ + shard];
       auto* const rows = rows_.data() + this->FirstRow(shard) + segment.begin;
       std::size_t const size = segment.size;
-      // Deciding first keeps the look-ups from waiting on stores whose addresses depend on them.
+      // All sides are decided before any row moves. Otherwise each look-up would wait for a store
+      // whose address depends on the look-up before it.
       this->WithDecision(node, shard, [&](auto goes_right) {
         auto decide = [&](std::size_t first, std::size_t n_rows) {
           std::size_t bits = 0;

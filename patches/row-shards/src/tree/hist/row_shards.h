@@ -23,7 +23,7 @@
 namespace xgboost::tree {
 class RowShards {
  public:
-  /** @brief Counted from the start of its shard. */
+  /** @brief The number of a row, counted from the start of its shard. */
   using Row = std::uint16_t;
   static constexpr std::size_t kMaxShardSize = 16384;
 
@@ -39,7 +39,7 @@ class RowShards {
   [[nodiscard]] GHistIndexMatrix const& Page() const { return *page_; }
   [[nodiscard]] std::size_t NumShards() const { return n_shards_; }
   [[nodiscard]] std::size_t FirstRow(std::size_t shard) const { return shard * shard_size_; }
-  /** @brief In ascending order. */
+  /** @brief The node's rows within one shard, in ascending order. */
   [[nodiscard]] common::Span<Row const> Rows(bst_node_t nidx, std::size_t shard) const {
     auto segment = segments_[nodes_[nidx].slot * n_shards_ + shard];
     return {rows_.data() + this->FirstRow(shard) + segment.begin, segment.size};
@@ -52,17 +52,21 @@ class RowShards {
     Row size;
   };
   struct Node {
-    /** @brief Where its segments are. A left child takes over its parent's. */
+    /** @brief Its segments start at `slot * n_shards_`. A left child takes over its parent's. */
     std::size_t slot{0};
     bool has_rows{false};
-    // Of a pending split.
+    // The other fields describe the node's split, from the time that `AddSplit` notes it.
     bst_node_t left{RegTree::kInvalidNodeId};
     bst_feature_t feature{0};
-    /** @brief Whether each bin of the feature, and lastly a missing value, goes to the right. */
+    /** @brief Whether each bin of the feature goes right. The last entry is for missing values. */
     std::vector<std::uint8_t> sides;
   };
 
-  /** @brief Call `fn(goes_right)` with a function of a shard's rows, taken in ascending order. */
+  /**
+   * @brief Call `fn(goes_right)`, where `goes_right(row)` tells the side of a row of the shard.
+   *
+   * `fn` has to ask about rows in ascending order, since a sparse column is read only forward.
+   */
   template <typename Fn>
   void WithDecision(Node const& node, std::size_t shard, Fn fn) const;
 

@@ -39,13 +39,13 @@ class ShardHistograms::Accumulator {
   RowShards const& shards;
   GHistIndexMatrix const& page;
   common::Span<GradientPair const> gpair;
-  /** @brief Null if the columns are the features. */
+  /** @brief It is null if each column is a single feature, and not a bundle. */
   FeatureBundles const* bundles;
-  /** @brief Where each column starts, and lastly the number of cells. */
+  /** @brief Where each column's cells start, followed by the total number of cells. */
   std::vector<std::uint32_t> const& first_cells{bundles ? bundles->FirstCells() : page.cut.Ptrs()};
 
   [[nodiscard]] std::size_t NumColumns() const { return first_cells.size() - 1; }
-  /** @brief If not, all columns have to be added at once. */
+  /** @brief Whether some columns can be added without the rest. Sparse rows are added whole. */
   [[nodiscard]] bool IsDense() const { return bundles || page.IsDense(); }
 
   void Clear(common::Range1d columns, GradientPairPrecise* cells) const {
@@ -76,7 +76,11 @@ class ShardHistograms::Accumulator {
     });
   }
 
-  /** @param cells The job's histogram itself, unless there are bundles. */
+  /**
+   * @brief Turn finished cells into the job's histogram, and subtract that from any sibling.
+   *
+   * Without bundles, `cells` is the job's histogram already.
+   */
   void Finish(Job const& job, common::Range1d columns, GradientPairPrecise* cells) const {
     for (auto i = columns.begin(); bundles && i < columns.end(); ++i) {
       bundles->Spread(i, cells + first_cells[i], job.histogram, job.sibling);
@@ -154,8 +158,9 @@ void ShardHistograms::Build(RowShards const& shards, common::Span<GradientPair c
   auto updates =
       n_rows * (add.IsDense() ? add.NumColumns() : 1.0 * page.row_ptr[page.Size()] / page.Size());
   auto n_sharing = std::min(n_threads_, shards.NumShards());
-  // A cell in a thread's own histogram costs about one update. Rows that cannot be cut into
-  // columns have no other way to share a few nodes, so they put up with more of that.
+  // Clearing and merging a cell of a thread's own histogram costs about as much as one update, so
+  // sharing by shards needs many updates for each cell. A few nodes of sparse rows cannot be shared
+  // in any other way, so they are shared by shards even with few.
   auto payback = !add.IsDense() && jobs.size() < 2 * n_threads_ ? 1.0 : 16.0;
   if (updates >= payback * n_sharing * add.first_cells.back() && 2 * n_sharing > n_threads_) {
     this->ByShards(add, jobs, n_sharing);
@@ -191,7 +196,7 @@ void ShardHistograms::BuildChildren(RowShards* shards, ScalarTreeView const& tre
   std::vector<bool> inherits(parents.size());
   for (std::size_t i = 0; i < parents.size(); ++i) {
     inherits[i] = out->Reassign(parents[i].nid, siblings[i]);
-    if (!inherits[i]) {  // The parent's was dropped to save memory.
+    if (!inherits[i]) {  // The parent's histogram was dropped to save memory.
       built.push_back(siblings[i]);
     }
   }

@@ -18,10 +18,14 @@ class ShardHistograms {
  public:
   explicit ShardHistograms(Context const* ctx) : ctx_{ctx} {}
 
-  /** @param out Empty, with the bins of the page. */
+  /** @brief Build the root's histogram in `out`, which has to be empty and sized for the page. */
   void BuildRoot(RowShards const& shards, common::Span<GradientPair const> gpair,
                  BoundedHistCollection* out);
-  /** @brief Split each parent's rows, build one child, and turn its histogram into the other's. */
+  /**
+   * @brief Split each parent's rows, and build the histogram of one child.
+   *
+   * Subtracting that from the parent's histogram, in place, gives the other child's.
+   */
   void BuildChildren(RowShards* shards, ScalarTreeView const& tree,
                      std::vector<CPUExpandEntry> const& parents,
                      common::Span<GradientPair const> gpair, BoundedHistCollection* out);
@@ -30,16 +34,20 @@ class ShardHistograms {
   struct Job {
     bst_node_t nidx;
     common::GHistRow histogram;
-    /** @brief Empty, or where the node's histogram is to be subtracted. */
+    /** @brief Unless it is empty, the node's histogram is subtracted from this one. */
     common::GHistRow sibling;
   };
   class Accumulator;
 
   void Build(RowShards const& shards, common::Span<GradientPair const> gpair,
              std::vector<Job> const& jobs);
-  /** @brief Each thread takes some shards, into histograms of its own. For many rows. */
+  /** @brief Each thread adds some shards to histograms of its own. This suits many rows. */
   void ByShards(Accumulator const& add, std::vector<Job> const& jobs, std::size_t n_threads);
-  /** @brief Each thread takes some features, or nodes if the rows are sparse. For many bins. */
+  /**
+   * @brief Each thread takes some features, or some nodes if the rows are sparse.
+   *
+   * This needs no merging of histograms, so it suits few rows or many bins.
+   */
   void ByNodes(Accumulator const& add, std::vector<Job> const& jobs, std::size_t n_threads);
 
   Context const* ctx_;

@@ -24,11 +24,12 @@ class Batch {
   }
   [[nodiscard]] bool Full() const { return size_ == kCapacity; }
 
-  /** @brief Fill in the candidates, and start again. */
+  /** @brief Scan the features, write the results to their candidates, and empty the batch. */
   void Run(SplitScore score, double min_hess) {
     auto run = common::simd::Dispatch([](auto isa) { return &SplitScreenSimd<isa>::Run; });
     run(score, min_hess, one_hot_ ? Children::kOneBin : Children::kFirstBins, scans_, size_);
-    // Missing values can go to the other side too. Less than this is the rounding of the sums.
+    // What the bins lack of the node's sums belongs to missing values. Those can go to the other
+    // side too, which takes a second scan, unless the difference is only the rounding of the sums.
     auto negligible = 1e-12 * score.parent_hess;
     std::size_t n_again = 0;
     for (std::size_t i = 0; i < size_; ++i) {
@@ -50,7 +51,10 @@ class Batch {
   }
 
  private:
-  /** @brief The evaluator passes over a gain that a float cannot hold. */
+  /**
+   * @brief The evaluator ignores a gain that overflows a float, so a score near that size cannot
+   *        serve to rule out other splits.
+   */
   static double Known(double highest) {
     return highest < std::numeric_limits<float>::max() / 2 ? highest : kUnknown;
   }
@@ -80,7 +84,8 @@ SplitScreen::SplitScreen(TrainParam const& param, common::HistogramCuts const& c
     return;
   }
 
-  // One batch for each of long and short numerical features, and one for categorical ones.
+  // Lanes run fastest on scans of similar length, so long and short numerical features have a batch
+  // each. One-hot features have the third, and other categorical ones are not screened.
   constexpr std::size_t kLong = 64;
   auto min_hess = std::max<double>(param.min_child_weight, std::numeric_limits<double>::min());
   auto const& first_bins = cuts.Ptrs();

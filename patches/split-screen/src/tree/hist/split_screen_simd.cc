@@ -13,7 +13,7 @@ namespace simd = common::simd;
 namespace {
 using simd::WideBatch;
 constexpr std::size_t kLanes = simd::kWideLanes;
-// A chunk is the whole bins that a lane loads at once.
+// A chunk is the doubles that one scan reads at a time. It holds whole bins, of two doubles each.
 constexpr std::size_t kChunkSize = kLanes < 2 ? 2 : kLanes;
 constexpr std::size_t kBinsInChunk = kChunkSize / 2;
 
@@ -32,7 +32,11 @@ class Reader {
     next_ = kBackward && n_whole_ != 0 ? bins + 2 * n_bins - kChunkSize : bins;
   }
 
-  /** @brief How many chunks lie evenly spaced from `First()` on. 0 once only zeros are left. */
+  /**
+   * @brief How many chunks can be read from `First()` on, `Stride()` apart.
+   *
+   * It is 0 once only zeros are left.
+   */
   [[nodiscard]] std::size_t RunLength() const { return n_whole_ != 0 ? n_whole_ : has_last_; }
   [[nodiscard]] double const* First() const {
     return n_whole_ != 0 ? next_ : padded_ + (has_last_ ? 0 : kChunkSize);
@@ -97,7 +101,8 @@ void RunLanes(SplitScore score, double min_hess, BinScan* scans, std::size_t n_s
         auto value = numerator / denominator;
         auto valid = child_hess >= least && WideBatch(score.parent_hess) - child_hess >= least;
         if constexpr (kChildren == Children::kOneBin) {
-          // Padding would pass for an empty category, which parts the missing values from the rest.
+          // Padding must not count as an empty category, since that would be a split of the missing
+          // values from the rest.
           valid = valid && n_unread > zero;
           n_unread -= WideBatch(1.0);
         }

@@ -23,7 +23,7 @@ struct SplitScore {
     T numerator;
     T denominator;
   };
-  /** @brief From the sums of either child. */
+  /** @brief The score of a split from either child's sums, as a fraction to spare a division. */
   template <typename T>
   XGBOOST_SIMD_INLINE Fraction<T> operator()(T grad, T hess) const {
     auto other_grad = T(parent_grad) - grad;
@@ -35,17 +35,22 @@ struct SplitScore {
 
 /** @brief One pass over the bins of a feature. */
 struct BinScan {
-  /** @brief Two doubles each. */
+  /** @brief Each bin is two doubles: the sums of the gradient and of the Hessian. */
   double const* bins;
   std::size_t n_bins;
-  /** @brief The sums of the bins. For children of one bin, on entry what each adds to it. */
+  /**
+   * @brief On return, these are the sums over all bins.
+   *
+   * Under `Children::kOneBin` they are also an input, which is added to each bin to put the missing
+   * values on its side.
+   */
   double grad;
   double hess;
-  /** @brief 0 if no split leaves the least Hessian on both sides. */
+  /** @brief The highest score found. It is 0 if no split has `min_hess` on both sides. */
   double highest;
 };
 
-/** @brief The children that a scan tries. */
+/** @brief Whether a scan makes one child from the first bins, the last bins, or a single bin. */
 enum class Children { kFirstBins, kLastBins, kOneBin };
 
 template <common::simd::Isa kIsa>
