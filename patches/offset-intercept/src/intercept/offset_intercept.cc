@@ -30,6 +30,11 @@ constexpr char kFoldedKey[] = "folded_intercept";
 // The host and the device may round a logarithm differently, but never by this much.
 constexpr float kLeastRealGap = 1e-4f;
 
+/** @brief Whether no earlier tree is left, as after the learner has replaced its booster. */
+bool StartsAModel(hooks::Round const& round) {
+  return round.is_first && !round.booster_traits.rewrites_trees;
+}
+
 /** @brief What the floor on `base_score` takes from each margin. It is empty if that is nothing. */
 std::vector<float> LostToFloor(LearnerModelState const& model) {
   auto margins = model.BaseScore(DeviceOrd::CPU());
@@ -113,10 +118,7 @@ void OffsetIntercept::ChooseShift(hooks::Round const& round) {
 
 void OffsetIntercept::BeforeGradient(hooks::Round* round) {
   pending_ = {};
-  if (round->is_first && !round->booster_traits.rewrites_trees) {
-    folded_.clear();  // The learner may have replaced its booster.
-  }
-  round->trees_hold_intercept = !folded_.empty();
+  round->trees_hold_intercept = !folded_.empty() && !StartsAModel(*round);
   if (round->traits.link != obj::Link::kLogMean) {
     return;
   }
@@ -157,6 +159,9 @@ void OffsetIntercept::AfterTrees(hooks::Round const& round, hooks::NewTrees* tre
 }
 
 void OffsetIntercept::AfterRound(hooks::Round const& round) {
+  if (StartsAModel(round)) {
+    folded_.clear();
+  }
   if (!round.margins) {
     return;
   }

@@ -55,13 +55,16 @@ TEST_P(Credibility, SumsAtAwkwardLengths) {
 }
 
 TEST_P(Credibility, TheModelIsTheSameInAnyUnit) {
-  Args args{{"objective", "reg:tweedie"}, {"device", ctx_.DeviceName()}};
-  auto usual = Margins(Train(args, MakeMatrix(), 20).get(), MakeMatrix());
-  EXPECT_GT(usual[3] - usual[0], 1.0);
-  for (auto unit : {1e-9f, 1e9f}) {
-    auto scaled = Margins(Train(args, MakeMatrix(unit), 20).get(), MakeMatrix());
-    for (std::size_t i = 0; i < 4; ++i) {
-      EXPECT_NEAR(scaled[i] - std::log(unit), usual[i], 1e-4);
+  // Tweedie's intercept has a floor of 1e-6, which is not credibility's to lift. Gamma's has none.
+  for (auto [objective, small] : {std::pair{"reg:tweedie", 1e-5f}, {"reg:gamma", 1e-9f}}) {
+    Args args{{"objective", objective}, {"device", ctx_.DeviceName()}};
+    auto usual = Margins(Train(args, MakeMatrix(), 20).get(), MakeMatrix());
+    EXPECT_GT(usual[3] - usual[0], 1.0);
+    for (auto unit : {small, 1e9f}) {
+      auto scaled = Margins(Train(args, MakeMatrix(unit), 20).get(), MakeMatrix());
+      for (std::size_t i = 0; i < 4; ++i) {
+        EXPECT_NEAR(scaled[i] - std::log(unit), usual[i], 1e-4) << objective;
+      }
     }
   }
 }

@@ -8,6 +8,8 @@
 
 #include "../common/test_backends.h"  // for BackendTest
 #include "../learner_helpers.h"
+#include "xgboost/gradient.h"  // for GradientContainer
+#include "xgboost/json.h"      // for Json
 
 namespace xgboost::learner_test {
 class OffsetIntercept : public BackendTest {
@@ -44,6 +46,24 @@ TEST_P(OffsetIntercept, TheCachedMarginsAreThoseOfTheSavedTrees) {
   auto matrix = with_offset();
   auto learner = Train({{"objective", "reg:tweedie"}, {"device", ctx_.DeviceName()}}, matrix, 3);
   EXPECT_EQ(Margins(learner.get(), matrix), Margins(learner.get(), with_offset()));
+}
+
+TEST(FoldedIntercept, DoesNotOutliveItsBooster) {
+  auto matrix = MakeMatrix();
+  Set(matrix, "base_margin", Column([](auto) { return -5; }));
+  auto learner = Train({{"objective", "count:poisson"}}, matrix, 1);
+  auto is_saved = [&] {
+    Json model{Object{}};
+    learner->SaveModel(&model);
+    return get<Object const>(model["learner"]["attributes"]).count("folded_intercept") != 0;
+  };
+  EXPECT_TRUE(is_saved());
+  learner->Configure({{"booster", "gblinear"}});
+  learner->Configure({{"booster", "gbtree"}});
+  GradientContainer gradient;
+  gradient.gpair = linalg::Constant(learner->Ctx(), GradientPair{1, 1}, kRows, 1);
+  learner->BoostOneIter(0, matrix, &gradient);
+  EXPECT_FALSE(is_saved());
 }
 
 TEST_P(OffsetIntercept, TheFloorDoesNotBiasIt) {
