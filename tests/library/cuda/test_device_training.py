@@ -1,7 +1,11 @@
-"""Training on a CUDA device gives the CPU's models, for every kind of objective and setting."""
+"""Training on a CUDA device gives the CPU's models, for every kind of objective and setting.
+
+Where there is no GPU, test_mock_gpu.py runs this file on a mock of one.
+"""
 
 import pickle
 
+import mock_gpu
 import numpy as np
 import pytest
 import xgboost
@@ -22,12 +26,15 @@ COUNT = rng.poisson(MEAN * WEIGHT)
 TWO_TARGETS = {"label": np.c_[AMOUNT, WEIGHT * MEAN], "base_margin": np.c_[OFFSET, -OFFSET]}
 
 
+# The guard tries steps that are far too long, and refuses those whose gradient is infinite.
+@np.errstate(over="ignore")
 def poisson(margin, data):
     return np.exp(margin) - data.get_label(), np.exp(margin)
 
 
 def poisson_with_loss(margin, data):
-    return *poisson(margin, data), np.exp(margin) - data.get_label() * margin
+    gradient, mean = poisson(margin, data)
+    return gradient, mean, mean - data.get_label() * margin
 
 
 def absolute_error(margin, data):
@@ -101,17 +108,37 @@ SETTINGS = [
 ]
 
 
-def margins(name, settings, device, place=np.asarray):
+def host_matrix(fields):
+    return xgboost.DMatrix(FEATURES, **{key: value.astype("f4") for key, value in fields.items()})
+
+
+def device_matrix(fields):
+    if mock_gpu.LOADED:
+        matrix = host_matrix(fields)
+        mock_gpu.move_fields_to_device(matrix)
+        return matrix
+    cupy = pytest.importorskip("cupy")
+    arrays = {key: cupy.asarray(value, dtype="f4") for key, value in fields.items()}
+    return xgboost.DMatrix(cupy.asarray(FEATURES), **arrays)
+
+
+@pytest.fixture(params=[host_matrix, device_matrix], ids=["host", "device"])
+def make_matrix(request):
+    """Make a matrix from arrays that the user has on the host, or on the device."""
+    return request.param
+
+
+def margins(name, settings, device, make_matrix=host_matrix):
     """Train, go on from a pickle, and return the margins, or else the error."""
     params, fields = PROBLEMS[name]
     params = params | settings | {"device": device, "max_depth": 2, "nthread": 1}
     objective = params.pop("obj", None)
-    data = xgboost.DMatrix(
-        place(FEATURES), **{key: place(value.astype("f4")) for key, value in fields.items()}
-    )
+    data = make_matrix(fields)
     log = [StepLog()] if settings == {"eta": 4} else []
     try:
         model = xgboost.train(params, data, 4, obj=objective, callbacks=log)
+        # A model that has trees keeps this setting, and upstream warns if it is given again.
+        params.pop("num_parallel_tree", None)
         model = xgboost.train(
             params, data, 2, obj=objective, xgb_model=pickle.loads(pickle.dumps(model))
         )
@@ -120,18 +147,12 @@ def margins(name, settings, device, place=np.asarray):
     return model.predict(data, output_margin=True)
 
 
-@pytest.fixture(params=["host", "device"])
-def place(request):
-    """Where the user's arrays are."""
-    return np.asarray if request.param == "host" else pytest.importorskip("cupy").asarray
-
-
 @pytest.mark.parametrize("settings", SETTINGS, ids=str)
 @pytest.mark.parametrize("name", PROBLEMS)
-def test_the_model_is_the_cpus(name, settings, place):
+def test_the_model_is_the_cpus(name, settings, make_matrix):
     with instruction_set("scalar"):
         expected = margins(name, settings, "cpu")
-    actual = margins(name, settings, "cuda", place)
+    actual = margins(name, settings, "cuda", make_matrix)
     if isinstance(expected, str):
         assert "needs the loss" in expected
         assert actual == expected
@@ -140,11 +161,20 @@ def test_the_model_is_the_cpus(name, settings, place):
 
 
 @pytest.mark.parametrize("sampling", ["uniform", "gradient_based"])
-def test_no_round_raises_the_loss_under_sampling(sampling, place):
-    data, history = xgboost.DMatrix(place(FEATURES), place(COUNT)), {}
+def test_no_round_raises_the_loss_under_sampling(sampling, make_matrix):
+    data, history = make_matrix({"label": COUNT}), {}
     params = {"objective": "count:poisson", "device": "cuda", "eta": 4, "subsample": 0.5}
     options = {"evals": [(data, "train")], "evals_result": history, "verbose_eval": False}
     xgboost.train(params | {"sampling_method": sampling}, data, 20, **options)
     losses = np.array(history["train"]["poisson-nloglik"])
     assert (losses[1:] <= losses[:-1] * (1 + 1e-7)).all()
     assert losses[-1] < losses[0]
+
+
+@pytest.mark.skipif(_native.visible_gpus() < 2, reason="There is no second GPU.")
+@pytest.mark.parametrize("settings", SETTINGS, ids=str)
+def test_the_second_gpu_gives_the_firsts_model(settings):
+    expected = margins("offset", settings, "cuda:0")
+    np.testing.assert_allclose(
+        margins("offset", settings, "cuda:1"), expected, rtol=1e-4, atol=1e-4
+    )
