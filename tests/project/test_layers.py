@@ -64,7 +64,8 @@ def test_includes_point_down_the_layers_and_have_no_cycle():
     for user, used in pairs:
         if user != used and level.get(used, 0) > 0:
             assert level.get(user, 0) > level[used], f"src/{user} includes from src/{used}"
-        assert not (used == "gbm" and (user == "objective" or user == "hooks" or level.get(user) == 2)), user
+    # The tree booster calls the hooks, so nothing that it calls may include it in turn.
+    assert not {(user, "gbm") for user in {"objective", *LAYERS[1], *LAYERS[2]}} & pairs
 
 
 def test_the_three_main_features_do_not_need_each_other():

@@ -24,11 +24,9 @@ LINKED = "src/gbm/prediction_origin.h"
 
 @pytest.fixture
 def project(tmp_path):
-    """Only the first topics, so that later ones cannot change which topics share a file."""
+    """Only a few topics, so that the others cannot change which topics share a file."""
     project = Project(copy_project(tmp_path / "a clone"))
-    (project.root / "patches/series").write_text(
-        "simd\nmodel-attributes\npower-variance\noffset-cache\n"
-    )
+    project.keep_only("base-margin-checks", "offset-cache", "simd")
     project("checkout")
     return project
 
@@ -52,13 +50,15 @@ def test_running_either_again_changes_nothing(project):
 
 
 def test_git_applies_the_patches_to_the_same_result(project):
-    shutil.copy(ROOT / "patches/series", project.root / "patches")
+    shutil.copytree(ROOT / "patches", project.root / "patches", dirs_exist_ok=True)
     project("checkout")
     expected = contents(project.tree)
     project.make_clone()
     for topic in (project.root / "patches/series").read_text().splitlines():
-        if not topic.startswith("#"):
-            run("git", "apply", project.patch(topic.partition(":")[0]), cwd=project.tree)
+        if topic and not topic.startswith("#"):
+            patch = project.patch(topic.partition(":")[0])
+            if patch.exists():
+                run("git", "apply", patch, cwd=project.tree)
     actual = contents(project.tree)
     assert actual == {path: expected[path] for path in actual}
 
@@ -98,8 +98,8 @@ def test_otherwise_the_topic_has_to_be_named(project, path):
     append(project.tree / path)
     assert f"scripts/export TOPIC {path}" in project("export", ok=False)
     append(project.tree / ONE_TOPIC)
-    project("export", "power-variance", f"xgboost/{path}")
-    assert "+// edited" in project.patch("power-variance").read_text()
+    project("export", "base-margin-checks", f"xgboost/{path}")
+    assert "+// edited" in project.patch("base-margin-checks").read_text()
     assert "// edited" not in project.patch("offset-cache").read_text()
     assert project("export", "--check", ok=False).split()[-1] == ONE_TOPIC
 
@@ -107,7 +107,7 @@ def test_otherwise_the_topic_has_to_be_named(project, path):
 def test_an_earlier_topic_cannot_take_an_edit_of_a_later_ones_lines(project):
     patches = contents(project.root / "patches")
     replace(project.tree / TWO_TOPICS, "++base_margin_version_", "base_margin_version_++")
-    assert "a topic after `power-variance`" in project("export", "power-variance", ok=False)
+    assert "a topic after `base-margin-checks`" in project("export", "base-margin-checks", ok=False)
     assert contents(project.root / "patches") == patches
 
 

@@ -9,7 +9,7 @@ from functools import partial
 import pytest
 
 from patching.archives import pin, read_tar
-from projects import ARCHIVES, Project, append, contents, copy_project
+from projects import ARCHIVES, ROOT, Project, append, contents, copy_project
 
 NEXT = "9.0.0"
 GBTREE, COLL = "src/gbm/gbtree.cc", "src/collective/coll.cc"
@@ -106,13 +106,13 @@ def test_unexported_edits_and_odd_versions_are_refused(move):
 def test_a_topic_that_upstream_has_merged_can_be_dropped(move):
     series = move.project.root / "patches/series"
     original = series.read_text()
-    series.write_text("offset-cache\n")
+    move.project.keep_only("offset-cache")
     move.run("checkout")
     for path, content in contents(move.project.tree).items():
         if path.startswith(("src/", "include/", "tests/")):
             move.files[f"cpp_src/{path}"] = content
     # The later topics have lines right beside this one's, which the release now has too.
-    series.write_text(original)
+    shutil.copytree(ROOT / "patches", series.parent, dirs_exist_ok=True)
     move.run("checkout")
     expected = contents(move.project.tree / "src")
     assert "Upstream has all of `offset-cache`" in move.rebase()

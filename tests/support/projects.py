@@ -8,6 +8,11 @@ import sys
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from patching import archives
+from patching.export import patch_files
+from patching.series import apply_all, read_series
+from patching.weave import Weave
+
 ROOT = Path(__file__).resolve().parents[2]
 ARCHIVES = os.environ.get("STEADYBOOST_ARCHIVES", ROOT / "build" / "archives")
 BUILD = ROOT / "build" / ("cuda" if os.environ.get("STEADYBOOST_CUDA") == "ON" else "cpu")
@@ -69,6 +74,17 @@ class Project:
 
     def patch(self, topic):
         return self.root / "patches" / topic / "upstream.patch"
+
+    def keep_only(self, *names):
+        """Reduce the series to these topics, with patches that apply without the others."""
+        series = read_series()
+        weave = Weave(series, apply_all(series, archives.upstream_release()))
+        kept = [topic for topic in series if topic.name in names]
+        stages = [weave.select(kept[:n]) for n in range(len(kept) + 1)]
+        for file, patch in patch_files(kept, stages).items():
+            if patch:
+                self.patch(file.parent.name).write_bytes(patch)
+        (self.root / "patches/series").write_text("".join(f"{topic.name}\n" for topic in kept))
 
     def rebuilt(self):
         shutil.rmtree(self.tree)

@@ -182,13 +182,13 @@ struct ExpectileFn : PerRow {
   }
 };
 
+// clang-format off
 /** @brief Expands `X(name)` for each of the functions above. */
-#define XGBOOST_EACH_LOSS_FUNCTION(X)                                                   \
-  X(AbsoluteErrorFn)                                                                    \
-  X(ExpectileFn)                                                                        \
-  X(HingeFn) X(LogisticFn) X(NormalFn) X(PseudoHuberFn) X(QuantileFn) X(RootResidualFn) \
-      X(SmoothAbsoluteErrorFn) X(SmoothQuantileFn) X(SoftmaxFn) X(SquaredErrorFn)       \
-          X(SquaredLog1pFn) X(SquaredLogFn)
+#define XGBOOST_EACH_LOSS_FUNCTION(X) \
+  X(AbsoluteErrorFn) X(ExpectileFn) X(HingeFn) X(LogisticFn) X(NormalFn) X(PseudoHuberFn) \
+  X(QuantileFn) X(RootResidualFn) X(SmoothAbsoluteErrorFn) X(SmoothQuantileFn) X(SoftmaxFn) \
+  X(SquaredErrorFn) X(SquaredLog1pFn) X(SquaredLogFn)
+// clang-format on
 }  // namespace xgboost::obj::loss
 
 #endif  // XGBOOST_OBJECTIVE_LOSS_FUNCTIONS_H_

@@ -42,9 +42,13 @@ Mode StepControl::FindMode(Args const& args, Mode mode) const {
     auto found = std::find_if(modes_.cbegin(), modes_.cend(),
                               [&](Mode const& each) { return each.name == arg.second; });
     if (found == modes_.cend()) {
-      std::string choices;
+      std::set<std::string> names;
       for (auto const& each : modes_) {
-        choices += (choices.empty() ? "'" : ", '") + each.name + "'";
+        names.insert(each.name);
+      }
+      std::string choices;
+      for (auto const& name : names) {
+        choices += (choices.empty() ? "'" : ", '") + name + "'";
       }
       LOG(FATAL) << "Invalid `step_control`. Got '" << arg.second << "', but the valid values are "
                  << choices << ".";

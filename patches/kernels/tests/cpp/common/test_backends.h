@@ -8,33 +8,34 @@
 
 #include <gtest/gtest.h>
 
-#include <cstddef>  // for size_t
-#include <cstdint>  // for uint32_t
-#include <cstring>  // for memcpy
-#include <string>   // for string
-#include <vector>   // for vector
+#include <cstddef>     // for size_t
+#include <cstdint>     // for uint32_t
+#include <cstring>     // for memcpy
+#include <functional>  // for function
+#include <string>      // for string
+#include <vector>      // for vector
 
 #include "../../../src/common/cuda_rt_utils.h"  // for AllVisibleGPUs
 #include "xgboost/context.h"                    // for Context
 
-#if __has_include("../../../src/common/simd.h")
-#include "../../../src/common/simd.h"  // for Available, Select
-#else
-// The vector kernels are a separate change. Without it, the host has one instruction set.
-namespace xgboost::common::simd {
-inline std::vector<std::string> Available() { return {"scalar"}; }
-inline void Select(std::string const&) {}
-inline int Selected() { return 0; }
-inline char const* Name(int) { return "scalar"; }
-}  // namespace xgboost::common::simd
-#endif
-
 namespace xgboost {
-/** @brief Selects one instruction set, or the GPU, for the length of a test. */
+/** @brief The ways in which the host can run a kernel. A build with more than one replaces this. */
+struct HostBackends {
+  std::function<std::vector<std::string>()> list{[] { return std::vector<std::string>{"cpu"}; }};
+  /** @brief Switches to a backend, and returns the one that was in use. */
+  std::function<std::string(std::string const&)> exchange{[](auto const& name) { return name; }};
+
+  static HostBackends& Get() {
+    static HostBackends backends;
+    return backends;
+  }
+};
+
+/** @brief Selects one backend of the host, or the GPU, for the length of a test. */
 class BackendTest : public ::testing::TestWithParam<std::string> {
  public:
   static std::vector<std::string> Backends() {
-    auto backends = common::simd::Available();
+    auto backends = HostBackends::Get().list();
     if (curt::AllVisibleGPUs() > 0) {
       backends.emplace_back("cuda");
     }
@@ -46,15 +47,19 @@ class BackendTest : public ::testing::TestWithParam<std::string> {
     auto on_gpu = GetParam() == "cuda";
     ctx_.UpdateAllowUnknown(Args{{"device", on_gpu ? "cuda" : "cpu"}});
     if (!on_gpu) {
-      common::simd::Select(GetParam());
+      original_ = HostBackends::Get().exchange(GetParam());
     }
   }
-  void TearDown() override { common::simd::Select(original_); }
+  void TearDown() override {
+    if (!original_.empty()) {
+      HostBackends::Get().exchange(original_);
+    }
+  }
 
   Context ctx_;
 
  private:
-  std::string original_{common::simd::Name(common::simd::Selected())};
+  std::string original_;
 };
 
 #define XGBOOST_TEST_ON_ALL_BACKENDS(Suite)                                              \
