@@ -7,11 +7,13 @@
 #define XGBOOST_TREE_HIST_TARGET_SUMS_H_
 
 #include <cstddef>  // for size_t
+#include <utility>  // for exchange
 #include <vector>   // for vector
 
-#include "../param.h"        // for CopyStats
-#include "xgboost/base.h"    // for GradientPairPrecise
-#include "xgboost/linalg.h"  // for VectorView
+#include "../param.h"         // for CopyStats
+#include "xgboost/base.h"     // for GradientPairPrecise
+#include "xgboost/linalg.h"   // for VectorView
+#include "xgboost/logging.h"  // for CHECK_LT
 
 namespace xgboost::tree {
 class TargetSums {
@@ -31,7 +33,18 @@ class TargetSums {
   [[nodiscard]] GradientPairPrecise const* data() const { return has_one_ ? &one_ : many_.data(); }
   [[nodiscard]] GradientPairPrecise const* begin() const { return this->data(); }
   [[nodiscard]] GradientPairPrecise const* end() const { return this->data() + this->size(); }
+  [[nodiscard]] GradientPairPrecise const& at(std::size_t i) const {
+    CHECK_LT(i, this->size());
+    return this->data()[i];
+  }
+  void emplace_back(double grad, double hess) {
+    if (std::exchange(has_one_, false)) {
+      many_.assign(1, one_);
+    }
+    many_.emplace_back(grad, hess);
+  }
   // NOLINTEND
+  GradientPairPrecise& operator[](std::size_t i) { return has_one_ ? one_ : many_[i]; }
   GradientPairPrecise const& operator[](std::size_t i) const { return this->data()[i]; }
 
  private:

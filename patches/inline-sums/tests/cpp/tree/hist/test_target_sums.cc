@@ -31,4 +31,15 @@ TEST(TargetSums, HoldsWhatAVectorDoes) {
     EXPECT_EQ(values(copy.split.left_sum), before);
   }
 }
+
+TEST(TargetSums, CanBeExtendedAndEditedByHand) {
+  GradientPairPrecise first{1, 2};
+  TargetSums sums;
+  sums.Assign(linalg::MakeVec(&first, 1));
+  sums[0] += first;
+  sums.emplace_back(5, 6);
+  EXPECT_EQ(sums.at(0), first + first);
+  EXPECT_EQ(sums.at(1), GradientPairPrecise(5, 6));
+  EXPECT_THROW(static_cast<void>(sums.at(2)), dmlc::Error);
+}
 }  // namespace xgboost::tree
