@@ -5,14 +5,12 @@ import pytest
 import xgboost as xgb
 
 
-@pytest.fixture
-def data():
-    features = np.random.default_rng(0).normal(size=(500, 3))
-    return xgb.DMatrix(features, 50 + 5 * features[:, 0])
-
-
-def test_newton_steps_reach_labels_far_beyond_the_slope_of_pseudo_huber(data):
-    params = {"objective": "reg:pseudohubererror", "curvature": "newton", "base_score": -1000}
-    # The fixed penalty is what forbids a split while the curvature is next to zero.
-    model = xgb.train(params | {"min_child_weight": 1, "lambda": 1}, data, 80)
-    assert np.abs(model.predict(data) - data.get_label()).mean() < 1
+@pytest.mark.parametrize("mode", ["none", "guard"])
+def test_trees_split_on_labels_far_beyond_the_slope_of_pseudo_huber(mode):
+    feature = np.arange(500) % 2
+    data = xgb.DMatrix(feature[:, None], 1000 * (2 * feature - 1))
+    params = {"objective": "reg:pseudohubererror", "curvature": "newton", "base_score": 0}
+    # With a curvature of 1e-9 in each row, these penalties forbid every split.
+    params |= {"min_child_weight": 1, "lambda": 1, "step_control": mode}
+    error = np.abs(xgb.train(params, data, 80).predict(data) - data.get_label()).mean()
+    assert error < 1 if mode == "guard" else error > 999
