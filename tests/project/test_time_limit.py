@@ -1,6 +1,7 @@
 """A test that hangs fails, wherever it is stuck."""
 
 import json
+import os
 import sys
 import textwrap
 
@@ -24,7 +25,8 @@ def stuck_in_c():
 def failing_run(folder, tests):
     (folder / "test_stuck.py").write_text(PREAMBLE + textwrap.dedent(tests))
     command = sys.executable, "-m", "pytest", "-p", "timeout", "-p", "time_limit", "--timeout=1"
-    variables = {"PYTHONPATH": ROOT / "tests/support", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": 1}
+    path = os.pathsep.join(str(ROOT / name) for name in ("tests/support", "scripts"))
+    variables = {"PYTHONPATH": path, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": 1}
     return run(*command, cwd=folder, ok=False, **variables)
 
 
