@@ -6,10 +6,11 @@
 #include "byte_forest.h"
 
 #include <algorithm>  // for all_of, copy_n, max, min
+#include <bitset>     // for bitset
 #include <limits>     // for numeric_limits
 
 #include "../tree/tree_view.h"  // for ScalarTreeView
-#include "chosen_categories.h"  // for ForEachCategory
+#include "chosen_categories.h"  // for ForEachCategory, StepsDown
 
 namespace xgboost::predictor {
 namespace {
@@ -19,6 +20,8 @@ constexpr bst_node_t kMaxNodesInVectors = 2 * 256 - 1;
 constexpr std::size_t kTopLevels = 7;
 // All rows take as many steps as the longest path, so past this the general predictor is faster.
 constexpr std::size_t kMaxSteps = 32;
+// So many more moves for each step down a tree use up what bytes gain over a `SetWalker`.
+constexpr double kMaxRunsPerStep = 30;
 }  // namespace
 
 Move Move::Of(std::size_t column, std::size_t low, std::size_t high, std::size_t from,
@@ -171,6 +174,30 @@ class ByteForest::Compiler {
   std::vector<bst_node_t> ends_of_top_;
   std::vector<Range> ranges_;
 };
+
+bool ByteForest::SuitsSets(gbm::GBTreeModel const& model, bst_tree_t begin, bst_tree_t end) {
+  double allowed = 0;
+  for (auto i = begin; i < end; ++i) {
+    allowed += kMaxRunsPerStep * StepsDown(*model.trees[i]);
+  }
+  for (auto i = begin; i < end && allowed >= 0; ++i) {
+    auto const sets = model.trees[i]->GetCategoriesMatrix(DeviceOrd::CPU());
+    for (std::size_t nidx = 0; nidx < sets.node_ptr.size() && allowed >= 0; ++nidx) {
+      auto const& set = sets.node_ptr[nidx];
+      if (set.size == 0) {
+        continue;
+      }
+      // A run starts at a category whose predecessor, in the next higher bit, is not chosen.
+      std::uint32_t last = 0;
+      for (auto word : sets.categories.subspan(set.beg, set.size)) {
+        allowed -= word == 0 ? 0 : std::bitset<32>{word & ~(word >> 1 | last << 31)}.count();
+        last = word;
+      }
+      allowed += 1;  // The first run takes the one move that any split does.
+    }
+  }
+  return allowed >= 0;
+}
 
 bool ByteForest::Compile(gbm::GBTreeModel const& model, bst_tree_t begin, bst_tree_t end,
                          Codebook const& codebook) {

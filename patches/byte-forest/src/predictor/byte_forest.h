@@ -23,6 +23,14 @@ namespace xgboost::predictor {
 class ByteForest {
  public:
   /**
+   * @brief Whether the trees' sets have few enough runs of consecutive categories.
+   *
+   * Each run takes a move, so with many a `SetWalker` is faster. It stops reading the sets as soon
+   * as the answer is no.
+   */
+  [[nodiscard]] static bool SuitsSets(gbm::GBTreeModel const& model, bst_tree_t begin,
+                                      bst_tree_t end);
+  /**
    * @brief Compile the model's trees in [begin, end), ignoring any weights that dropout gave them.
    *
    * @return False if a tree has vector leaves, is too large or deep to be faster this way, or has a

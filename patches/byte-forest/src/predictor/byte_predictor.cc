@@ -7,7 +7,7 @@
 
 #include <algorithm>  // for clamp, max, min, sort, unique
 #include <bitset>     // for bitset
-#include <cmath>      // for isnan, log2
+#include <cmath>      // for isnan
 #include <memory>     // for make_shared, shared_ptr
 #include <mutex>      // for lock_guard
 #include <new>        // for bad_alloc
@@ -17,14 +17,15 @@
 
 #include "../common/threading_utils.h"  // for ParallelForBlock
 #include "byte_forest.h"                // for ByteForest
-#include "chosen_categories.h"          // for ForEachCategory
+#include "chosen_categories.h"          // for AnyCategorical, ForEachCategory, StepsDown
+#include "set_walker.h"                 // for TryWalkSets
 
 namespace xgboost::predictor {
 struct CompiledTrees {
   using Range = std::pair<bst_tree_t, bst_tree_t>;
 
   Range range;
-  /** @brief It is empty if the trees are left to the general predictor. */
+  /** @brief It is empty if the trees are left to another predictor. */
   std::optional<Codebook> codebook;
   ByteForest forest;
 
@@ -40,12 +41,14 @@ struct CompiledTrees {
 namespace {
 // A tile costs the same however few rows it holds, so a smaller batch would not gain.
 constexpr std::size_t kMinRows = 128;
-// These are the costs of compiling a node, and a category of a split. Their unit is the time that
-// the forest saves when one row takes one step down a tree.
+// These are the costs of compiling a node, a word of a set and a category in it. Their unit is the
+// time that the forest saves when one row takes one step down a tree.
 constexpr double kStepsPerNode = 120;
+constexpr double kStepsPerWord = 2;
 constexpr double kStepsPerCategory = 10;
-
-double StepsDown(RegTree const& tree) { return std::log2(tree.NumNodes() + 1); }
+// Trees with categorical splits would otherwise go to a `SetWalker`, against which a step saves
+// less.
+constexpr double kSavedAgainstWalker = 0.25;
 
 /** @brief A codebook of just the splits that these trees make, if encoding with it pays. */
 std::optional<Codebook> CodebookFor(gbm::GBTreeModel const& model, bst_tree_t begin,
@@ -92,10 +95,13 @@ double RowsToRepay(gbm::GBTreeModel const& model, bst_tree_t begin, bst_tree_t e
     spent += cost(*model.trees[i]);
     saved += StepsDown(*model.trees[i]);
   }
-  return spent / saved;
+  return spent / saved / (AnyCategorical(model, begin, end) ? kSavedAgainstWalker : 1);
 }
 
-double CostOfNodes(RegTree const& tree) { return kStepsPerNode * tree.NumNodes(); }
+double CostOfNodes(RegTree const& tree) {
+  return kStepsPerNode * tree.NumNodes() +
+         kStepsPerWord * tree.GetSplitCategories(DeviceOrd::CPU()).size();
+}
 
 double CostOfCategories(RegTree const& tree) {
   std::size_t n_chosen = 0;
@@ -104,6 +110,8 @@ double CostOfCategories(RegTree const& tree) {
   }
   return kStepsPerCategory * n_chosen;
 }
+
+CompiledTrees Refused(bst_tree_t begin, bst_tree_t end) { return {{begin, end}, std::nullopt, {}}; }
 
 CompiledTrees Compile(gbm::GBTreeModel const& model, bst_tree_t begin, bst_tree_t end) {
   try {
@@ -114,7 +122,7 @@ CompiledTrees Compile(gbm::GBTreeModel const& model, bst_tree_t begin, bst_tree_
   } catch (std::bad_alloc const&) {
     // The general predictor needs no copy of the trees, so it can still succeed.
   }
-  return {{begin, end}, std::nullopt, {}};
+  return Refused(begin, end);
 }
 
 /**
@@ -142,6 +150,9 @@ std::shared_ptr<CompiledTrees const> Compiled(gbm::GBTreeModel const& model, bst
   last.rows_to_go -= rows_per_thread;
   // Counting the categories takes as long as a small batch, so it waits until it matters.
   if (last.rows_to_go <= 0 && !std::exchange(last.counted_categories, true)) {
+    if (!ByteForest::SuitsSets(model, begin, end)) {
+      return model.compiled = std::make_shared<CompiledTrees const>(Refused(begin, end));
+    }
     last.rows_to_go += RowsToRepay(model, begin, end, CostOfCategories);
   }
   if (last.rows_to_go > 0) {
@@ -178,12 +189,19 @@ bool TryPredictInBytes(gbm::GBTreeModel const& model, bst_tree_t begin, bst_tree
       bool any_missing = false;
       for (auto row = begin; row < end; row += kTileRows) {
         auto* tile = tiles.data() + (row - begin) / kTileRows * tile_size;
-        any_missing |= trees->codebook->Encode(rows, row, &scratch, tile);
+        any_missing |= trees->codebook->Encode(rows, row, end, &scratch, tile);
       }
       trees->forest.Predict(tiles.data(), tile_size, any_missing, rows.first_row + begin,
                             end - begin, out);
     }
   });
   return true;
+}
+
+bool TryPredictInTiles(gbm::GBTreeModel const& model, bst_tree_t begin, bst_tree_t end,
+                       RowSource const& rows, std::int32_t n_threads,
+                       linalg::MatrixView<float> out) {
+  return TryPredictInBytes(model, begin, end, rows, n_threads, out) ||
+         TryWalkSets(model, begin, end, rows, n_threads, out);
 }
 }  // namespace xgboost::predictor

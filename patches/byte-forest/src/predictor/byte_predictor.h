@@ -9,7 +9,7 @@
 #include <cstdint>  // for int32_t
 
 #include "../gbm/gbtree_model.h"  // for GBTreeModel
-#include "codebook.h"             // for RowSource
+#include "row_source.h"           // for RowSource
 #include "xgboost/linalg.h"       // for MatrixView
 
 namespace xgboost::predictor {
@@ -18,9 +18,15 @@ namespace xgboost::predictor {
  *
  * A range is compiled once enough rows have asked for it, and is then kept with the model.
  *
- * @return False, with nothing done, if the general predictor would be faster.
+ * @return False, with nothing done, if another predictor would be faster.
  */
 [[nodiscard]] bool TryPredictInBytes(gbm::GBTreeModel const& model, bst_tree_t begin,
+                                     bst_tree_t end, RowSource const& rows, std::int32_t n_threads,
+                                     linalg::MatrixView<float> out);
+
+/** @brief Do the same in bytes, or else with a `SetWalker`, if either beats the general predictor.
+ */
+[[nodiscard]] bool TryPredictInTiles(gbm::GBTreeModel const& model, bst_tree_t begin,
                                      bst_tree_t end, RowSource const& rows, std::int32_t n_threads,
                                      linalg::MatrixView<float> out);
 }  // namespace xgboost::predictor

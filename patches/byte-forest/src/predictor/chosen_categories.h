@@ -1,17 +1,28 @@
 /**
  * Copyright 2027, XGBoost Contributors
  * \file chosen_categories.h
- * \brief Reads the categorical splits of a tree.
+ * \brief Reads the categorical splits of trees, and what a walk past them costs.
  */
 #ifndef XGBOOST_PREDICTOR_CHOSEN_CATEGORIES_H_
 #define XGBOOST_PREDICTOR_CHOSEN_CATEGORIES_H_
 
-#include <cstddef>  // for size_t
+#include <algorithm>  // for any_of
+#include <cmath>      // for log2
+#include <cstddef>    // for size_t
 
 #include "../common/categorical.h"  // for IsCat, KCatBitField
+#include "../gbm/gbtree_model.h"    // for GBTreeModel
 #include "../tree/tree_view.h"      // for ScalarTreeView
 
 namespace xgboost::predictor {
+/** @brief About how many steps a row takes from the root to a leaf. */
+inline double StepsDown(RegTree const& tree) { return std::log2(tree.NumNodes() + 1); }
+
+inline bool AnyCategorical(gbm::GBTreeModel const& model, bst_tree_t begin, bst_tree_t end) {
+  return std::any_of(model.trees.cbegin() + begin, model.trees.cbegin() + end,
+                     [](auto const& tree) { return tree->HasCategoricalSplit(); });
+}
+
 inline bool IsCategorical(tree::ScalarTreeView const& tree, bst_node_t nidx) {
   return tree.HasCategoricalSplit() && common::IsCat(tree.GetCategoriesMatrix().split_type, nidx);
 }

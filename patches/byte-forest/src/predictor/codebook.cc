@@ -5,7 +5,7 @@
  */
 #include "codebook.h"
 
-#include <algorithm>  // for fill_n, min
+#include <algorithm>  // for min
 #include <limits>     // for numeric_limits
 #include <utility>    // for move
 
@@ -13,10 +13,6 @@ namespace xgboost::predictor {
 namespace {
 constexpr float kNaN = std::numeric_limits<float>::quiet_NaN();
 constexpr std::size_t kPadded = kMaxCodes + 1;
-// Rows are transposed in groups that fill one cache line of each column. The columns are a little
-// more than a tile apart, so that they do not all compete for the same set of the cache.
-constexpr std::size_t kGroup = 16;
-constexpr std::size_t kStride = kTileRows + kGroup;
 constexpr std::size_t kNoEntry = std::numeric_limits<std::size_t>::max();
 
 std::size_t ColumnsFor(std::size_t n_codes) { return (n_codes + kMaxCodes - 1) / kMaxCodes; }
@@ -36,14 +32,15 @@ Codebook::Codebook(std::vector<Feature> features)
     }
     auto categories = n_columns_ + ColumnsFor(thresholds.size());
     auto missing = categories + ColumnsFor(n_categories);
-    Entry entry{i,          {},         thresholds.size(), n_categories,
-                n_columns_, categories, missing,           missing + may_be_missing};
+    Entry entry{{},      thresholds.size(),       n_categories, n_columns_, categories,
+                missing, missing + may_be_missing};
     entry.thresholds.resize(ColumnsFor(thresholds.size()) * kPadded, kNaN);
     for (std::size_t k = 0; k < thresholds.size(); ++k) {
       entry.thresholds[k + k / kMaxCodes] = thresholds[k];
     }
     n_columns_ = entry.end;
     entry_of_[i] = entries_.size();
+    features_.push_back(i);
     entries_.push_back(std::move(entry));
   }
 }
@@ -85,40 +82,9 @@ std::optional<Codebook::Code> Codebook::OfMissing(bst_feature_t feature) const {
   return Code{entry->missing, 1};
 }
 
-float const* Codebook::Gather(RowSource const& rows, std::size_t begin,
-                              std::vector<float>* scratch) const {
-  scratch->resize(kGroup * n_features_ + kStride * entries_.size());
-  auto* const group = scratch->data();
-  auto* const columns = group + kGroup * n_features_;
-  auto size = std::min(kTileRows, rows.size - begin);
-  if (rows.read_column) {
-    for (std::size_t e = 0; e < entries_.size(); ++e) {
-      rows.read_column(entries_[e].feature, begin, size, columns + e * kStride);
-      std::fill_n(columns + e * kStride + size, kTileRows - size, 0.0f);
-    }
-    return columns;
-  }
-  for (std::size_t row = 0; row < kTileRows; row += kGroup) {
-    // Rows past the end are filled with zeros, so that they do not count as having missing values.
-    auto n_read = row < size ? std::min(kGroup, size - row) : 0;
-    std::fill_n(group, n_read * n_features_, kNaN);
-    std::fill_n(group + n_read * n_features_, (kGroup - n_read) * n_features_, 0.0f);
-    for (std::size_t i = 0; i < n_read; ++i) {
-      rows.read(begin + row + i, group + i * n_features_);
-    }
-    for (std::size_t e = 0; e < entries_.size(); ++e) {
-      auto const* from = group + entries_[e].feature;
-      for (std::size_t i = 0; i < kGroup; ++i) {
-        columns[e * kStride + row + i] = from[i * n_features_];
-      }
-    }
-  }
-  return columns;
-}
-
-bool Codebook::Encode(RowSource const& rows, std::size_t begin, std::vector<float>* scratch,
-                      std::uint8_t* tile) const {
-  auto const* values = this->Gather(rows, begin, scratch);
+bool Codebook::Encode(RowSource const& rows, std::size_t begin, std::size_t end,
+                      std::vector<float>* scratch, std::uint8_t* tile) const {
+  auto const* values = GatherTile(rows, begin, end, features_, n_features_, scratch);
   return common::simd::Dispatch([&](auto isa) {
     using Kernels = ByteForestSimd<isa>;
     bool any_missing = false;
@@ -135,7 +101,7 @@ bool Codebook::Encode(RowSource const& rows, std::size_t begin, std::vector<floa
       if (entry.missing != entry.end) {
         any_missing |= Kernels::EncodeMissing(values, out(entry.missing));
       }
-      values += kStride;
+      values += kGatherStride;
     }
     return any_missing;
   });

@@ -11,40 +11,16 @@
 #ifndef XGBOOST_PREDICTOR_CODEBOOK_H_
 #define XGBOOST_PREDICTOR_CODEBOOK_H_
 
-#include <cstddef>     // for size_t
-#include <cstdint>     // for uint8_t
-#include <functional>  // for function
-#include <optional>    // for optional
-#include <vector>      // for vector
+#include <cstddef>   // for size_t
+#include <cstdint>   // for uint8_t
+#include <optional>  // for optional
+#include <vector>    // for vector
 
 #include "byte_forest_simd.h"  // for kTileRows
+#include "row_source.h"        // for RowSource
 #include "xgboost/base.h"      // for bst_feature_t
 
 namespace xgboost::predictor {
-/** @brief The rows of one page of any matrix. */
-struct RowSource {
-  /** @brief The number of the page's first row in the whole matrix. */
-  std::size_t first_row;
-  std::size_t size;
-  /** @brief Writes a row's values that are not missing, each at the index of its feature. */
-  std::function<void(std::size_t row, float* out)> read;
-  /**
-   * @brief It is set only for data that is stored by columns.
-   *
-   * It writes one feature of some rows, with NaN where a value is missing.
-   */
-  std::function<void(bst_feature_t, std::size_t begin, std::size_t size, float* out)> read_column;
-
-  /** @brief Read rows through one of the views in data_accessor.h, which has to stay alive. */
-  template <typename View>
-  static RowSource Of(View const& view) {
-    return {view.base_rowid,
-            view.Size(),
-            [&view](std::size_t row, float* out) { static_cast<void>(view.DoFill(row, out)); },
-            {}};
-  }
-};
-
 class Codebook {
  public:
   /** @brief The splits that have to be possible on a feature. */
@@ -71,16 +47,15 @@ class Codebook {
   [[nodiscard]] std::optional<Code> OfMissing(bst_feature_t feature) const;
 
   /**
-   * @brief Encode the rows from `begin` on, as many as there are or as fit in the tile.
+   * @brief Encode the rows in [begin, end), or as many as fit in the tile.
    *
    * @return Whether any has a missing value in a feature that may have one.
    */
-  bool Encode(RowSource const& rows, std::size_t begin, std::vector<float>* scratch,
-              std::uint8_t* tile) const;
+  bool Encode(RowSource const& rows, std::size_t begin, std::size_t end,
+              std::vector<float>* scratch, std::uint8_t* tile) const;
 
  private:
   struct Entry {
-    bst_feature_t feature;
     /** @brief The thresholds of each column in turn, each padded with NaN to a length of 256. */
     std::vector<float> thresholds;
     std::size_t n_thresholds;
@@ -88,13 +63,12 @@ class Codebook {
     // The feature's numerical, categorical and missing columns start at these, and end at `end`.
     std::size_t numbers, categories, missing, end;
   };
-  /** @brief Write each entry's values to `scratch`, and return where the first starts. */
-  float const* Gather(RowSource const& rows, std::size_t begin, std::vector<float>* scratch) const;
   [[nodiscard]] Entry const* Find(bst_feature_t feature) const;
 
   std::size_t n_features_;
   std::size_t n_columns_{0};
-  /** @brief There is one for each feature that has any column. */
+  // These have an element for each feature that has any column.
+  std::vector<bst_feature_t> features_;
   std::vector<Entry> entries_;
   std::vector<std::size_t> entry_of_;
 };

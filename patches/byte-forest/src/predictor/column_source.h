@@ -11,7 +11,7 @@
 
 #include "../data/adapter.h"        // for ColumnarAdapter
 #include "../data/cat_container.h"  // for CatAccessor
-#include "codebook.h"               // for RowSource
+#include "row_source.h"             // for RowSource
 
 namespace xgboost::predictor {
 /** @brief Let `source` read columns, if its adapter has them. `recode` has to outlive it. */

@@ -5,14 +5,16 @@
  */
 #include "coded_rows.h"
 
-#include <limits>   // for numeric_limits
-#include <utility>  // for exchange, move
+#include <algorithm>  // for all_of
+#include <limits>     // for numeric_limits
+#include <utility>    // for exchange, move
 
 #include "../common/categorical.h"      // for IsCat
 #include "../common/simd_blocks.h"      // for ThreadsFor
 #include "../common/threading_utils.h"  // for ParallelFor1d
 #include "../data/gradient_index.h"     // for GHistIndexMatrix
 #include "byte_forest.h"                // for ByteForest
+#include "set_walker.h"                 // for SetWalker
 
 namespace xgboost::predictor {
 namespace {
@@ -43,59 +45,106 @@ std::vector<Codebook::Feature> PossibleSplits(GHistIndexMatrix const& train,
   }
   return features;
 }
-}  // namespace
 
-void CodedRows::Encode(Context const* ctx, DMatrix* train, DMatrix* matrix,
-                       gbm::GBTreeModel const& model) {
-  auto const& info = matrix->Info();
-  if (train->IsExternalMemory() || matrix->IsExternalMemory() ||
-      !train->PageExists<GHistIndexMatrix>() || info.num_col_ != train->Info().num_col_ ||
-      common::simd::Selected() == common::simd::Isa::kScalar) {
-    return;
+bool Fits(MetaInfo const& info, double bytes_per_row) {
+  return bytes_per_row * common::DivRoundUp(info.num_row_, kTileRows) * kTileRows <
+         kMaxBytesPerValue * info.num_nonzero_;
+}
+
+std::optional<Codebook> CodebookFor(Context const* ctx, DMatrix* train, DMatrix const& matrix) {
+  if (!train->PageExists<GHistIndexMatrix>()) {
+    return std::nullopt;
   }
   auto features = PossibleSplits(*train->GetBatches<GHistIndexMatrix>(ctx, {}).begin(),
-                                 train->Info().feature_types.ConstHostSpan(), !matrix->IsDense());
+                                 train->Info().feature_types.ConstHostSpan(), !matrix.IsDense());
   double n_columns = 0;
   for (auto const& feature : features) {
     n_columns += Codebook::NumColumns(feature);
   }
-  auto n_tiles = common::DivRoundUp(info.num_row_, kTileRows);
-  if (n_columns * n_tiles * kTileRows >= kMaxBytesPerValue * info.num_nonzero_) {
+  return Fits(matrix.Info(), n_columns) ? std::optional{Codebook{std::move(features)}}
+                                        : std::nullopt;
+}
+
+std::optional<Keybook> KeybookFor(MetaInfo const& train, MetaInfo const& info) {
+  if (!train.HasCategorical() || !Fits(info, sizeof(Key) * train.num_col_)) {
+    return std::nullopt;
+  }
+  Keybook keybook{train.num_col_};
+  for (bst_feature_t i = 0; i < train.num_col_; ++i) {
+    keybook.Add(i, common::IsCat(train.feature_types.ConstHostSpan(), i));
+  }
+  return keybook;
+}
+}  // namespace
+
+template <typename Book, typename Code>
+void CodedRows::Tiles<Book, Code>::Encode(Context const* ctx, DMatrix* matrix,
+                                          gbm::GBTreeModel const& model, std::optional<Book> with) {
+  if (!with) {
     return;
   }
-
-  Codebook codebook{std::move(features)};
-  tiles_.resize(n_tiles * codebook.TileSize());
-  any_missing_.resize(n_tiles);
+  auto n_tiles = common::DivRoundUp(matrix->Info().num_row_, kTileRows);
+  codes.resize(n_tiles * with->TileSize());
+  any_missing.resize(n_tiles);
   std::vector<std::vector<float>> scratch(ctx->Threads());
   ForEachRowSource(ctx, matrix, model, [&](RowSource const& rows) {
     common::ParallelFor(
         n_tiles, ctx->Threads(), common::WithWorker([&](std::size_t tile, common::Worker worker) {
-          any_missing_[tile] = codebook.Encode(rows, tile * kTileRows, &scratch[worker.Id()],
-                                               tiles_.data() + tile * codebook.TileSize());
+          any_missing[tile] = with->Encode(rows, tile * kTileRows, rows.size, &scratch[worker.Id()],
+                                           codes.data() + tile * with->TileSize());
         }));
   });
-  codebook_ = std::move(codebook);
+  book = std::move(with);
 }
 
 bool CodedRows::TryPredict(Context const* ctx, DMatrix* train, DMatrix* matrix,
                            gbm::GBTreeModel const& model, bst_tree_t begin, bst_tree_t end,
                            HostDeviceVector<float>* out) {
-  if (!std::exchange(tried_, true) && !model.learner_model_state->IsVectorLeaf()) {
-    this->Encode(ctx, train, matrix, model);
-  }
-  ByteForest forest;
-  if (!codebook_ || !forest.Compile(model, begin, end, *codebook_)) {
+  auto const& info = matrix->Info();
+  if (model.learner_model_state->IsVectorLeaf() || train->IsExternalMemory() ||
+      matrix->IsExternalMemory() || info.num_col_ != train->Info().num_col_ ||
+      common::simd::Selected() == common::simd::Isa::kScalar) {
     return false;
   }
-  auto n_rows = matrix->Info().num_row_;
-  auto sums = linalg::MakeTensorView(DeviceOrd::CPU(), out->HostSpan(), n_rows,
+  auto sums = linalg::MakeTensorView(DeviceOrd::CPU(), out->HostSpan(), info.num_row_,
                                      model.learner_model_state->OutputLength());
-  common::ParallelFor1d<kTileRows>(n_rows, common::simd::ThreadsFor(ctx, n_rows), [&](auto block) {
-    auto tile = block.begin() / kTileRows;
-    forest.Predict(tiles_.data() + tile * codebook_->TileSize(), codebook_->TileSize(),
-                   any_missing_[tile], block.begin(), block.Size(), sums);
-  });
+  auto for_each_tile = [&](auto fn) {
+    common::ParallelFor1d<kTileRows>(
+        info.num_row_, common::simd::ThreadsFor(ctx, info.num_row_),
+        [&](auto rows) { fn(rows.begin() / kTileRows, rows.begin(), rows.Size()); });
+  };
+
+  if (ByteForest::SuitsSets(model, begin, end)) {
+    if (!std::exchange(bytes_.tried, true)) {
+      bytes_.Encode(ctx, matrix, model, CodebookFor(ctx, train, *matrix));
+    }
+    ByteForest forest;
+    if (bytes_.book && forest.Compile(model, begin, end, *bytes_.book)) {
+      for_each_tile([&](std::size_t tile, std::size_t first_row, std::size_t n_rows) {
+        forest.Predict(bytes_.At(tile), bytes_.book->TileSize(), bytes_.any_missing[tile],
+                       first_row, n_rows, sums);
+      });
+      return true;
+    }
+  }
+
+  if (!std::exchange(keys_.tried, true)) {
+    keys_.Encode(ctx, matrix, model, KeybookFor(train->Info(), info));
+  }
+  auto can_walk = [&](auto const& tree) { return SetWalker::CanWalk(*tree, *keys_.book); };
+  if (!keys_.book ||
+      !std::all_of(model.trees.cbegin() + begin, model.trees.cbegin() + end, can_walk)) {
+    return false;
+  }
+  SetWalker walker;
+  for (auto i = begin; i < end; ++i) {
+    walker.Load(*model.trees[i], *keys_.book);
+    auto output = model.tree_info.ConstHostVector()[i];
+    for_each_tile([&](std::size_t tile, std::size_t first_row, std::size_t n_rows) {
+      walker.Add(keys_.At(tile), keys_.any_missing[tile], n_rows, &sums(first_row, output),
+                 sums.Stride(0));
+    });
+  }
   return true;
 }
 }  // namespace xgboost::predictor

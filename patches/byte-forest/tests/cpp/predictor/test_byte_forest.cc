@@ -14,6 +14,9 @@ namespace xgboost::predictor {
 using table_test::Forest;
 using table_test::Table;
 
+// Larger sets would be left to the walker.
+Args const kSmallSets{{"max_cat_to_onehot", "1"}, {"max_cat_threshold", "4"}};
+
 class ByteForestTest : public BackendTest {
  protected:
   /** @brief The scalar backend always takes the general predictor. */
@@ -46,7 +49,7 @@ class ByteForestTest : public BackendTest {
   /** @brief Repeat the batch until it has repaid the compiling of any of these tests' forests. */
   std::optional<std::vector<float>> InBytes(Forest const& forest, Table const& table) const {
     std::optional<std::vector<float>> sums;
-    for (std::size_t n_rows = 0; !sums && n_rows < 400000; n_rows += table.n_rows) {
+    for (std::size_t n_rows = 0; !sums && n_rows < 1000000; n_rows += table.n_rows) {
       sums = Once(forest, table);
     }
     return sums;
@@ -61,7 +64,7 @@ XGBOOST_TEST_ON_ALL_CPU_BACKENDS(ByteForestTest);
 
 TEST_P(ByteForestTest, AnyNumberOfRowsAndOutputs) {
   for (bst_target_t n_outputs : {1, 3}) {
-    Forest forest{&ctx_, Table{2000, {7, 200, -3, -40}, 0.1}.Matrix(), {}, n_outputs};
+    Forest forest{&ctx_, Table{2000, {7, 200, -3, -40}, 0.1}.Matrix(), kSmallSets, n_outputs};
     forest.Grow(7);
     for (std::size_t n_rows : {128, 255, 256, 257, 15000}) {
       ExpectGeneral(&forest, {n_rows, {7, 200, -3, -40}, n_rows % 2 * 0.1, 1});
@@ -70,7 +73,7 @@ TEST_P(ByteForestTest, AnyNumberOfRowsAndOutputs) {
 }
 
 TEST_P(ByteForestTest, ValuesThatTrainingNeverSaw) {
-  Forest forest{&ctx_, Table{2000, {7, 200, -3, -40}}.Matrix(), {}};
+  Forest forest{&ctx_, Table{2000, {7, 200, -3, -40}}.Matrix(), kSmallSets};
   // The categories are out of range, and then negative and fractional.
   ExpectGeneral(&forest.Grow(7), {2000, {90, 900, -9, -900}, 0.2, 1});
   ExpectGeneral(&forest, {2000, {90, 900, 30, 200}, 0.2, 1});
@@ -79,7 +82,7 @@ TEST_P(ByteForestTest, ValuesThatTrainingNeverSaw) {
 TEST_P(ByteForestTest, MoreCodesThanOneByteHolds) {
   Forest numbers{&ctx_, Table{5000, {3000}, 0.05}.Matrix(), {{"max_bin", "3000"}}};
   ExpectGeneral(&numbers.Grow(80), {5000, {3000}, 0.05, 1});
-  Forest categories{&ctx_, Table{5000, {-600, 9}, 0.05}.Matrix(), {}};
+  Forest categories{&ctx_, Table{5000, {-600, 9}, 0.05}.Matrix(), kSmallSets};
   ExpectGeneral(&categories.Grow(5), {5000, {-600, 9}, 0.05, 1});
 }
 
@@ -98,6 +101,11 @@ TEST_P(ByteForestTest, LeavesFewRowsAndLongPathsToTheGeneralPredictor) {
   Forest deep{&ctx_, table.Matrix(), {{"max_depth", "100"}, {"lambda", "0"}}};
   ASSERT_GT(deep.Grow(3).Model().trees.front()->MaxDepth(), 7 + 32);
   EXPECT_FALSE(InBytes(deep, table));
+}
+
+TEST_P(ByteForestTest, LeavesSetsOfManyRunsToTheWalker) {
+  Table table{20000, {9, -200}};
+  EXPECT_FALSE(InBytes(Forest{&ctx_, table.Matrix(), {{"max_cat_to_onehot", "1"}}}.Grow(3), table));
 }
 
 TEST_P(ByteForestTest, CompilesOnlyForRowsThatRepayIt) {

@@ -19,7 +19,7 @@ class CodedRowsTest : public BackendTest {
   void ExpectToKeepUp(Table const& train_table, Table const& table, bool coded,
                       bst_target_t n_outputs = 1) {
     auto train = train_table.Matrix(), valid = table.Matrix(), cached = table.Matrix();
-    Forest forest{&ctx_, train, {{"tree_method", "hist"}}, n_outputs};
+    Forest forest{&ctx_, train, {{"tree_method", "hist"}, {"max_cat_to_onehot", "4"}}, n_outputs};
     CodedRows rows;
     HostDeviceVector<float> sums(table.n_rows * n_outputs, 0.0f);
     coded = coded && GetParam() != "scalar";
@@ -44,14 +44,22 @@ TEST_P(CodedRowsTest, MissingValuesOnEitherSide) {
     for (auto in_evaluation : {0.0, 0.3}) {
       ExpectToKeepUp({2000, {2, 700, -3, -300}, in_training},
                      {5001, {9, 900, -5, -400}, in_evaluation, 1}, true);
+      // Sets of so few levels are tested in bytes.
+      ExpectToKeepUp({2000, {2, 700, -3, -6}, in_training},
+                     {5001, {9, 900, -5, -400}, in_evaluation, 1}, true);
     }
   }
 }
 
 TEST_P(CodedRowsTest, SeveralOutputs) { ExpectToKeepUp({500, {9, -9}}, {300, {9, -9}}, true, 3); }
 
+TEST_P(CodedRowsTest, MoreLevelsThanBytesCouldHold) {
+  ExpectToKeepUp({9000, {9, -9000}, 0.1}, {3001, {20, -9900}, 0.1, 1}, true, 2);
+}
+
 TEST_P(CodedRowsTest, SparseRowsAreNotEncoded) {
   ExpectToKeepUp({2000, {9, 9, 9}, 0.9}, {2000, {9, 9, 9}, 0.9, 1}, false);
+  ExpectToKeepUp({2000, {9, 9, -900}, 0.9}, {2000, {9, 9, -900}, 0.9, 1}, false);
 }
 
 TEST_P(CodedRowsTest, RefusesTreesWithOtherCuts) {
