@@ -5,10 +5,10 @@
  */
 #include "category_names.h"
 
-#include <algorithm>    // for max, min
+#include <algorithm>    // for equal, max, min
 #include <cstdint>      // for uint64_t
 #include <type_traits>  // for is_same_v
-#include <variant>      // for visit
+#include <variant>      // for get, visit
 #include <vector>       // for vector
 
 #include "../collective/allreduce.h"         // for Allreduce
@@ -38,10 +38,27 @@ bool SameName(enc::HostCatIndexView const& left, enc::HostCatIndexView const& ri
       left, right);
 }
 
+/** @brief Whether two columns are stored alike, which is much quicker to see than name by name. */
+bool SameStorage(enc::HostCatIndexView const& left, enc::HostCatIndexView const& right) {
+  auto same = [](auto l, auto r) {
+    return std::equal(l.data(), l.data() + l.size(), r.data(), r.data() + r.size());
+  };
+  return left.index() == right.index() &&
+         std::visit(enc::Overloaded{[&](enc::CatStrArrayView l) {
+                                      auto r = std::get<enc::CatStrArrayView>(right);
+                                      return same(l.offsets, r.offsets) && same(l.values, r.values);
+                                    },
+                                    [&](auto l) { return same(l, std::get<decltype(l)>(right)); }},
+                    left);
+}
+
 void CheckSame(enc::HostColumnsView expected, enc::HostColumnsView found, char const* where,
                char const* advice) {
   for (std::size_t column = 0; column < std::max(expected.Size(), found.Size()); ++column) {
     auto n_expected = SizeOf(expected, column), n_found = SizeOf(found, column);
+    if (n_expected != 0 && n_found != 0 && SameStorage(expected[column], found[column])) {
+      continue;
+    }
     std::size_t code = 0;
     while (code < std::min(n_expected, n_found) &&
            SameName(expected[column], found[column], code)) {

@@ -23,6 +23,17 @@ def test_a_missing_category_is_missing():
     assert (stored.indptr.tolist(), stored.data.tolist()) == ([0, 1, 1, 2], [0, 1])
 
 
+@pytest.mark.filterwarnings("ignore:Found embedded NUL")
+@pytest.mark.parametrize("names", [[""], ["é", "", "a😀", "b"], ["a\0b", "c"], [b"a", b"bc"]])
+@pytest.mark.parametrize("dtype", [object, "string[python]", "string[pyarrow]"])
+def test_the_names_of_categories_arrive_whole(names, dtype):
+    pytest.importorskip("pyarrow")
+    index = pd.Index([names[0] * 2, *names], dtype)[1:]  # A slice shares its parent's buffers.
+    matrix = xgb.DMatrix(pd.DataFrame({"a": pd.Categorical.from_codes(range(len(names)), index)}))
+    ((_, stored),) = matrix.get_categories(export_to_arrow=True).to_arrow()
+    assert stored.to_pylist() == [n if isinstance(n, str) else n.decode() for n in names]
+
+
 @pytest.mark.parametrize("renamed", ["matrix", "booster"])
 def test_names_are_checked_again_after_a_change(renamed):
     matrix = xgb.DMatrix(np.eye(2), [0, 1], feature_names=["a", "é"])
