@@ -131,12 +131,17 @@ class Factor:
 
     def _places(self, name: str, column: Coded) -> NDArray[np.intp]:
         """Return a code, `_BLANK` or `_NEW` for each value that occurs, and `_BLANK` at the end."""
-        known = self._codes
+        known, values = self._codes, column.values
+        wanted: Any = slice(-1)
+        if len(column.codes) < len(values):  # A few rows may declare very many categories.
+            wanted = np.flatnonzero(_occurs(column, slice(None))[:-1])
+            values = [values[i] for i in wanted]
         found = [
             known.get(value, _UNMATCHED) if isinstance(value, str | int) else _UNMATCHED
-            for value in column.values
+            for value in values
         ]
-        places = np.array([*found, _BLANK])
+        places = np.full(len(column.values) + 1, _UNMATCHED)
+        places[wanted], places[-1] = found, _BLANK
         if _UNMATCHED not in found:
             return places
         for i in np.flatnonzero((places == _UNMATCHED) & _occurs(column, slice(None))):
@@ -175,7 +180,7 @@ class Factor:
                 f"Column {name!r} has {value!r} {bad}, a label that training never had. With "
                 "handle_unknown='average' it would get the average rate."
             )
-        in_order = places.tolist() == [*range(len(places) - 1), _BLANK]
+        in_order = np.array_equal(places[:-1], np.arange(len(places) - 1))
         if in_order and column.codes.min(initial=0) >= 0:
             return np.ascontiguousarray(column.codes)
         return self._code_at.take(places, mode="wrap").take(column.codes)

@@ -1,12 +1,16 @@
 """Edits a booster through its model file, in ways that any reader of such files understands."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import xgboost
+from numpy.typing import NDArray
 
 from .ubjson import decode, encode
 
+Codes: TypeAlias = NDArray[np.integer[Any]]
+
+_CODE = np.dtype(">i4")
 _NO_CATEGORIES = encode({"categories_nodes": np.empty(0, ">i4")})[1:-1]
 
 
@@ -31,7 +35,7 @@ class Tree:
 
     def __bytes__(self) -> bytes:
         """Return the tree as the file holds it."""
-        self._data = self._data or encode(self._fields)
+        self._data = self._data or bytes(encode(self._fields))
         return self._data
 
 
@@ -46,11 +50,12 @@ class ModelFile:
 
     def __init__(self, booster: xgboost.Booster) -> None:
         self._booster = booster
-        self._content = decode(bytes(booster.save_raw("ubj")))
+        self._content = decode(booster.save_raw("ubj"))
         self._opened: dict[int, Tree] = {}
         self.model: dict[str, Any] = self._content["learner"]["gradient_booster"]["model"]
         for i, weight in enumerate(self.model.pop("weight_drop", [])):
             change_leaves(self.tree(i), times=weight)
+            self.put_back(i)
 
     def with_categorical_splits(self) -> list[int]:
         """Return the positions of the trees that have any."""
@@ -67,6 +72,10 @@ class ModelFile:
             self._opened[position] = Tree(self.model["trees"][position])
         return self._opened[position]
 
+    def put_back(self, position: int) -> None:
+        """Return an opened tree to bytes, so that a pass over all trees holds only one twice."""
+        self.model["trees"][position] = bytes(self._opened.pop(position))
+
     def forget_labels(self) -> None:
         """Drop the names of the categories. The splits keep their codes."""
         if labels := self.model.get("cats"):
@@ -74,9 +83,9 @@ class ModelFile:
 
     def store(self) -> None:
         """Load the edited model into the booster."""
-        for position, tree in self._opened.items():
-            self.model["trees"][position] = bytes(tree)
-        self._booster.load_model(bytearray(encode(self._content)))
+        for position in list(self._opened):
+            self.put_back(position)
+        self._booster.load_model(encode(self._content))
 
 
 def change_leaves(tree: Tree, *, times: float = 1, plus: float = 0) -> None:
@@ -85,17 +94,20 @@ def change_leaves(tree: Tree, *, times: float = 1, plus: float = 0) -> None:
     tree["split_conditions"] = np.where(tree["left_children"] < 0, values * times + plus, values)
 
 
-def category_sets(tree: Tree) -> dict[int, list[int]]:
-    """Return the codes that go to the right at each categorical split."""
-    codes = tree["categories"].tolist()
+def category_sets(tree: Tree) -> dict[int, Codes]:
+    """Return the codes that go to the right at each categorical split, in ascending order.
+
+    They stay arrays, because one tree can name millions.
+    """
+    codes = tree["categories"]
     parts = (tree[f"categories_{part}"].tolist() for part in ("nodes", "segments", "sizes"))
     return {node: codes[start : start + size] for node, start, size in zip(*parts, strict=True)}
 
 
-def set_category_sets(tree: Tree, sets: dict[int, list[int]]) -> None:
+def set_category_sets(tree: Tree, sets: dict[int, Codes]) -> None:
     """Replace what :func:`category_sets` returns."""
     nodes = sorted(sets)
     sizes = np.array([len(sets[node]) for node in nodes], int)
-    tree["categories"] = [code for node in nodes for code in sets[node]]
+    tree["categories"] = np.concatenate([sets[node] for node in nodes], dtype=_CODE)
     tree["categories_nodes"], tree["categories_sizes"] = nodes, sizes
     tree["categories_segments"] = sizes.cumsum() - sizes

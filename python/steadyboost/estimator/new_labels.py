@@ -45,7 +45,9 @@ def _join_heavier_children(tree: Tree, reserved: dict[int, int]) -> None:
         return
     sets = category_sets(tree)
     for node in nodes[to_right].tolist():
-        sets[node] = sorted({*sets[node], reserved[tree["split_indices"][node]]})
+        # The reserved code is the highest, and the trees of an earlier fit already have it.
+        if sets[node][-1] != (code := reserved[tree["split_indices"][node]]):
+            sets[node] = np.concatenate([sets[node], [code]], dtype=sets[node].dtype)
     set_category_sets(tree, sets)
 
 
@@ -63,7 +65,7 @@ def _graft(tree: Tree, group: list[int], reserved: dict[int, int], gains: dict[i
         return np.where(nodes < 0, -1, nodes + np.where(nodes == 0, n_splits, 2 * n_splits))
 
     sets = {int(renumbered(np.array(node))): codes for node, codes in category_sets(tree).items()}
-    sets |= {node: [reserved[feature]] for node, feature in enumerate(features.tolist())}
+    sets |= {node: np.array([reserved[feature]]) for node, feature in enumerate(features.tolist())}
     left, right, parents = (
         renumbered(tree[key].astype(np.int64))
         for key in ("left_children", "right_children", "parents")
@@ -133,12 +135,14 @@ def price_new_labels(predictor: Predictor, train: Sample, mean: Array) -> None:
         return
 
     file = ModelFile(booster)
+    trees = file.smallest_first()
     for position in file.with_categorical_splits():
         _join_heavier_children(file.tree(position), reserved)
+        file.put_back(position)
 
     # A new label skips the old part of its tree, so the smallest trees are taken. If there are too
     # few, groups are stacked, with the stronger factors on top.
-    ranked, trees = sorted(gains, key=gains.__getitem__, reverse=True), file.smallest_first()
+    ranked = sorted(gains, key=gains.__getitem__, reverse=True)
     groups = [ranked[i : i + _GROUP_SIZE][::-1] for i in range(0, len(ranked), _GROUP_SIZE)]
     hosts = [trees[i % len(trees)] for i in range(len(groups))]
     for group, host in zip(groups[::-1], hosts[::-1], strict=True):
@@ -171,9 +175,10 @@ def admit_labels(booster: xgboost.Booster, before: Columns, after: Columns) -> N
         sets = category_sets(tree)
         for node, codes in sets.items():
             feature = tree["split_indices"][node]
-            if old.get(feature) in codes:
-                codes.extend(range(old[feature] + 1, new[feature] + 1))
+            if old.get(feature) == codes[-1]:
+                sets[node] = np.append(codes, np.arange(old[feature] + 1, new[feature] + 1))
         set_category_sets(tree, sets)
+        file.put_back(position)
     # A booster that has no categories takes those of the next data that it is trained on.
     file.forget_labels()
     file.store()

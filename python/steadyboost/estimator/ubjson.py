@@ -33,7 +33,7 @@ _TREE_START = b"{" + _text("base_weights")
 
 
 class _Reader:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes | bytearray) -> None:
         self._data, self._at = data, 0
 
     def _count(self) -> int:
@@ -61,7 +61,8 @@ class _Reader:
         dtype = _DTYPES[self._data[self._at + 1]]
         self._at += len("$d#")
         count = self._count()
-        array = np.frombuffer(self._data, dtype, count, self._at)
+        # A view would keep the whole file in memory, beside the trees that were cut from it.
+        array = np.frombuffer(self._data, dtype, count, self._at).copy()
         self._at += array.nbytes
         return array
 
@@ -74,7 +75,7 @@ class _Reader:
                 self._at = self._data.index(_TREE_START, start + 1)
             else:
                 self.value()
-            trees.append(self._data[start : self._at])
+            trees.append(bytes(memoryview(self._data)[start : self._at]))
         return trees
 
     def value(self) -> Any:
@@ -90,27 +91,43 @@ class _Reader:
         return self._text() if marker == ord("S") else _CONSTANTS[marker]
 
 
-def decode(data: bytes) -> Any:
+def decode(data: bytes | bytearray) -> Any:
     """Read what a booster has just saved, or one of the trees that this leaves in bytes."""
     return _Reader(data).value()
 
 
-def encode(value: Any) -> bytes:
-    """Write what :func:`decode` returns. Arrays must keep their types, and bytes are copied."""
+def _write(value: Any, pieces: list[Any]) -> None:
     match value:
         case bytes():
-            return value
+            pieces.append(value)
         case np.ndarray():
-            return b"[$" + _MARKERS[value.dtype] + b"#" + _length(len(value)) + value.tobytes()
+            start = b"[$" + _MARKERS[value.dtype] + b"#" + _length(len(value))
+            pieces += start, np.ascontiguousarray(value)
         case None | bool():
-            return {None: b"Z", True: b"T", False: b"F"}[value]
+            pieces.append({None: b"Z", True: b"T", False: b"F"}[value])
         case int():
-            return b"L" + value.to_bytes(8, signed=True)
+            pieces.append(b"L" + value.to_bytes(8, signed=True))
         case str():
-            return b"S" + _text(value)
+            pieces.append(b"S" + _text(value))
         case list():
-            return b"".join([b"[#", _length(len(value)), *map(encode, value)])
+            pieces.append(b"[#" + _length(len(value)))
+            for each in value:
+                _write(each, pieces)
         case dict():
-            return b"".join([b"{", *(_key(k) + encode(v) for k, v in value.items()), b"}"])
+            pieces.append(b"{")
+            for key, each in value.items():
+                pieces.append(_key(key))
+                _write(each, pieces)
+            pieces.append(b"}")
         case _:
-            return b"d" + struct.pack(">f", value)
+            pieces.append(b"d" + struct.pack(">f", value))
+
+
+def encode(value: Any) -> bytearray:
+    """Write what :func:`decode` returns. Arrays must keep their types, and bytes are copied.
+
+    The pieces are joined only once, since large sets of categories can take hundreds of megabytes.
+    """
+    pieces: list[Any] = []
+    _write(value, pieces)
+    return bytearray().join(pieces)

@@ -60,6 +60,18 @@ def test_a_converted_booster_gives_the_estimators_rates(route, params):
     np.testing.assert_allclose(served.ravel(), fitted.predict_rate(quotes), rtol=2e-5)
 
 
+@pytest.mark.parametrize(("route", "levels"), [(through_treelite, 1000), (through_onnx, 100)])
+def test_a_converted_booster_keeps_sets_of_many_levels(route, levels):
+    table = X.assign(town=pd.Categorical(np.arange(len(X)) % levels))
+    sets = {"max_cat_to_onehot": 1, "max_cat_threshold": 1000, "credibility": 0}
+    fitted, quotes = (
+        fit(table, n_estimators=3, max_depth=2, **sets),
+        table[:300].assign(town=range(-9, 291)),
+    )
+    served = route(fitted.booster_for_codes(), fitted.features_of(quotes, as_codes=True))
+    np.testing.assert_allclose(served.ravel(), fitted.predict_rate(quotes), rtol=2e-5)
+
+
 @pytest.mark.parametrize("params", [{"rate_drop": 0.3}, {"y": 1e-9 * Y}], ids=["dropout", "tiny"])
 def test_a_booster_of_plain_numbers_converts_as_it_is(params):
     fitted = fit(NUMBERS.to_numpy(), exposure=0, **params)
