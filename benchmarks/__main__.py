@@ -6,13 +6,26 @@ from pathlib import Path
 
 from steadyboost import _native
 
-from . import credibility, estimator, gpu, kernels, offset, phases, quality, speed, steps, workers
+from . import (
+    credibility,
+    estimator,
+    gpu,
+    kernels,
+    offset,
+    phases,
+    quality,
+    sets,
+    speed,
+    steps,
+    workers,
+)
 
 _BENCHMARKS = {
     module.__name__.split(".")[-1]: module
     for module in (
         speed,
         phases,
+        sets,
         kernels,
         offset,
         steps,
