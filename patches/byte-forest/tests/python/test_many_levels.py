@@ -19,7 +19,7 @@ def fitted(request):
     names, codes = rng.permutation(NAMES[request.param]), np.arange(3 * LEVELS) % LEVELS
     frame = pd.DataFrame({"x": rng.random(len(codes))})
     frame["a"] = frame["b"] = pd.Categorical.from_codes(codes, names)
-    frame["a"] = frame["a"].array[::-1]
+    frame["a"] = frame["a"].array[rng.permutation(len(codes))]
     params = {"max_cat_to_onehot": 1, "max_cat_threshold": LEVELS}
     return xgb.train(params, xgb.DMatrix(frame, rng.random(len(codes))), 4), frame
 
