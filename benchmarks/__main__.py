@@ -8,6 +8,7 @@ from steadyboost import _native
 
 from . import (
     credibility,
+    effects,
     estimator,
     gpu,
     kernels,
@@ -17,6 +18,7 @@ from . import (
     sets,
     speed,
     steps,
+    typical,
     workers,
 )
 
@@ -31,6 +33,8 @@ _BENCHMARKS = {
         steps,
         credibility,
         quality,
+        typical,
+        effects,
         estimator,
         workers,
         gpu,

@@ -43,9 +43,9 @@ def spread(client: Any, shards: Sequence[Shard]) -> dict[str, Any]:
     return {name: da.concatenate(parts) for name, parts in blocks.items()}
 
 
-def matrix(client: Any, shards: Sequence[Shard]) -> dxgb.DaskDMatrix:
+def matrix(client: Any, shards: Sequence[Shard], **options: Any) -> dxgb.DaskDMatrix:
     """Make a matrix whose parts stay where `spread` put them."""
-    data = dxgb.DaskDMatrix(client, **spread(client, shards))
+    data = dxgb.DaskDMatrix(client, **spread(client, shards), **options)
     assert len(data.worker_map) == sum(shard is not None for shard in shards)
     return data
 

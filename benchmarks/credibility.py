@@ -1,4 +1,4 @@
-"""What estimating the regularisation adds to the time of a round."""
+"""The time of a round with estimated regularisation, which also changes the size of the trees."""
 
 import time
 from collections.abc import Iterator
@@ -12,10 +12,8 @@ from steadyboost.datasets import POWERS, Task, read_folder
 from .fits import Rows
 from .tasks import synthetic
 
-HEADER = ("Task", "Rows", "`credibility=0`, ms/round", "Estimate alone", "Default")
-# The estimate changes the trees, and so the time. Too weak a one to do that shows its own cost.
-_STOCK = {"lambda": 1, "min_child_weight": 1}
-_SETTINGS: tuple[dict[str, float], ...] = ({"credibility": 0}, {"credibility": 1e-30, **_STOCK}, {})
+HEADER = ("Task", "Rows", "`credibility=0`, ms/round", "Default")
+_SETTINGS: tuple[dict[str, float], ...] = ({"credibility": 0}, {})
 
 
 def _time(task: Task, rounds: int) -> list[float]:

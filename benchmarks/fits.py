@@ -11,6 +11,12 @@ from numpy.typing import NDArray
 from xgboost.sklearn import XGBRegressor
 
 Array = NDArray[np.float64]
+_TYPICAL: dict[str, Any] = {
+    "learning_rate": 0.05,
+    "subsample": 0.7,
+    "max_depth": 8,
+    "n_estimators": 1000,
+}
 
 
 class Rows(NamedTuple):
@@ -95,3 +101,70 @@ def catboost_defaults(objective: str, train: Rows, test: pd.DataFrame) -> Array:
     unit = np.average(train.label, weights=train.weight)
     model.fit(fit, train.label / unit, sample_weight=train.weight)
     return np.asarray(unit * model.predict(new, prediction_type="Exponent"))
+
+
+def many_levels(features: pd.DataFrame) -> list[str]:
+    """Return the factors that have at least 100 levels."""
+    factors = features.select_dtypes("category")
+    return [name for name in factors if len(factors[name].cat.categories) >= 100]
+
+
+def gpboost_effects(objective: str, train: Rows, test: pd.DataFrame) -> Array:
+    """Predict with a random effect for each factor of many levels, and trees on the rest.
+
+    The trees are GPBoost's default ones, with its line search, which frees them from the unit.
+    """
+    import gpboost
+
+    assert train.weight is not None
+    factors = many_levels(train.features)
+    groups, new_groups = (
+        np.column_stack([frame[name].cat.codes for name in factors])
+        for frame in (train.features, test)
+    )
+    family = objective.split(":")[1]
+    if family == "poisson":  # It takes only whole numbers, so the exposure becomes an offset.
+        unit, effects = 1.0, gpboost.GPModel(group_data=groups, likelihood=family)
+        rows = {"label": np.round(train.label * train.weight), "init_score": np.log(train.weight)}
+        if (train.weight == 1).all():
+            del rows["init_score"]
+    else:
+        unit = np.average(train.label, weights=train.weight)
+        law = {"likelihood": "tweedie_fixed_p", "likelihood_additional_param": 1.5}
+        law = law if family == "tweedie" else {"likelihood": family}
+        effects = gpboost.GPModel(group_data=groups, weights=train.weight, **law)
+        rows = {"label": train.label / unit}
+    data = gpboost.Dataset(train.features.drop(columns=factors), **rows)
+    model = gpboost.train({"line_search_step_length": True, "verbose": -1}, data, gp_model=effects)
+    predicted = model.predict(test.drop(columns=factors), group_data_pred=new_groups)
+    return np.asarray(unit * predicted["response_mean"])
+
+
+def xgboost_typical(
+    objective: str, train: Rows, valid: Rows, test: pd.DataFrame, penalty: dict[str, float]
+) -> Array:
+    """Predict with settings that people often arrive at, and early stopping."""
+    model = XGBRegressor(objective=objective, **_TYPICAL, **penalty, early_stopping_rounds=50)
+    model.fit(
+        *train[:2],
+        sample_weight=train.weight,
+        eval_set=[valid[:2]],
+        sample_weight_eval_set=[valid.weight],
+        verbose=False,
+    )
+    return np.asarray(model.predict(test))
+
+
+def lightgbm_typical(
+    objective: str, train: Rows, valid: Rows, test: pd.DataFrame, penalty: dict[str, float]
+) -> Array:
+    """Predict with the same settings as `xgboost_typical`."""
+    import lightgbm
+
+    params = _TYPICAL | {name.replace("gamma", "min_split_gain"): penalty[name] for name in penalty}
+    # Without the first two, it would neither sample nor use the depth.
+    params |= {"subsample_freq": 1, "num_leaves": 256, "early_stopping_round": 50, "verbose": -1}
+    rounds = int(params.pop("n_estimators"))
+    fit, check = (lightgbm.Dataset(*rows[:2], weight=rows.weight) for rows in (train, valid))
+    params["objective"] = objective.split(":")[1]
+    return np.asarray(lightgbm.train(params, fit, rounds, valid_sets=[check]).predict(test))

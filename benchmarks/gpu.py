@@ -11,9 +11,9 @@ from .fits import time_training
 from .offset import forms
 from .tasks import synthetic
 
-HEADER = ("Rows", "Stock, s", "Defaults / stock", "Same trees / stock", "Offset / weights")
-# The estimate makes trees smaller, which hides its cost. One this weak leaves them alone.
-_SAME_TREES = {"credibility": 1e-30, "lambda": 1, "min_child_weight": 1}
+HEADER = ("Rows", "Stock, s", "Defaults / stock", "Full trees / stock", "Offset / weights")
+# The estimate makes trees smaller, which hides its cost. This one only takes `lambda` to 0.
+_FULL_TREES = {"credibility": 1e-30, "min_split_loss": 0, "min_child_weight": 1}
 
 
 def run(_: object, *, quick: bool) -> Iterator[tuple[str, ...]]:
@@ -26,7 +26,7 @@ def run(_: object, *, quick: bool) -> Iterator[tuple[str, ...]]:
             task = synthetic(rows)
             weights, offset = forms(task, task.mean_rate)
             fits = [(stock, params, weights), (ours, params, weights)]
-            fits += [(ours, params | _SAME_TREES, weights), (ours, params, offset)]
+            fits += [(ours, params | _FULL_TREES, weights), (ours, params, offset)]
             turns = [
                 [call(time_training, settings, 100, data, None) for call, settings, data in fits]
                 for _ in range(1 if quick else 5)

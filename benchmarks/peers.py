@@ -57,6 +57,9 @@ def _fit_estimator(estimator: Any, job: Job) -> Predictor:
 def _fit_xgboost(library: str, job: Job) -> Predictor | None:
     """Train XGBoost, or hessboost, which has its interface apart from the quantile matrix."""
     module, is_xgboost = importlib.import_module(library), library == "xgboost"
+    if is_xgboost and "lambda" in job.params:
+        # This is stock's default. Setting it keeps stock's splits, so that the work is equal.
+        job = job._replace(params=job.params | {"max_cat_to_onehot": 2**32 - 1})
     if job.interface == "scikit-learn":
         name = "XGBRegressor" if is_xgboost else "HessboostRegressor"
         return _fit_estimator(getattr(importlib.import_module(f"{library}.sklearn"), name), job)

@@ -20,7 +20,7 @@ from .steps import StepLog, minimize
 
 if TYPE_CHECKING:
     from .displays import DoubleLiftDisplay, LiftDisplay, LorenzDisplay, ObservedPredictedDisplay
-    from .estimator import XGBTweedieRegressor, d2_scorer
+    from .estimator import XGBTweedieRegressor, d2_scorer, to_onnx
 
 __all__ = [
     "DoubleLiftDisplay",
@@ -31,6 +31,7 @@ __all__ = [
     "XGBTweedieRegressor",
     "d2_scorer",
     "minimize",
+    "to_onnx",
 ]
 __version__ = importlib.metadata.version("xgboost")
 

@@ -16,4 +16,4 @@ def test_the_benchmarks_fill_their_tables():
     assert all(0.5 < float(cell) < 3 for cell in table["1,000 rows"][2:])
     assert all(float(cell) > 0 for cell in table["100 levels"][2:])
     assert all(float(cell) > 0 for cell in table["3,000"][1:])
-    assert float(table["Defaults"][3]) == float(table["As stock"][3]) + 1
+    assert float(table["Defaults"][3]) == float(table["As stock"][3]) + 6

@@ -162,3 +162,18 @@ def test_a_bad_gradient_on_one_worker_names_its_row(client):
 
     with pytest.raises(xgboost.core.XGBoostError, match="at row 0"):
         on_workers(client, coarse_problem("reg:squarederror"), "lopsided", {}, obj=broken)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("method", ["hist", "approx"])
+def test_workers_agree_on_sets_of_levels(client, method, layout):
+    rng = np.random.default_rng(0)
+    level, x = rng.integers(0, 40, ROWS), rng.integers(0, 4, ROWS)
+    counts = rng.poisson(3 * np.exp(0.3 * x + rng.normal(0, 0.7, 40)[level]))
+    features, kinds = np.column_stack([level, x]).astype(float), {"feature_types": ["c", "q"]}
+    shards = [rows and {"data": features[rows], "label": counts[rows]} for rows in LAYOUTS[layout]]
+    params = {"objective": "count:poisson", "tree_method": method}
+    shared = cluster.train(client, params, cluster.matrix(client, shards, **kinds), 5)["booster"]
+    alone = xgboost.train(params, xgboost.DMatrix(features, counts, **kinds), 5)
+    assert "," in alone.get_dump()[0].split("}")[0]
+    np.testing.assert_allclose(*(m.inplace_predict(features) for m in (shared, alone)), rtol=1e-5)

@@ -31,11 +31,13 @@ def dump(params, matrix=None, rounds=6, **options):
 def penalties(grad, hess, fit):
     """The rule of docs/defaults.md, written again."""
     grad, hess, fit = (values[hess > 0] for values in (grad, hess, fit))
-    phi = (np.sum(grad**2) - np.sqrt(np.sum(grad**4))) / hess.sum()
+    carriers = np.sum(grad**2) ** 2 / np.sum(grad**4)
+    centred = grad - hess * grad.sum() / hess.sum()
+    phi = np.sum(centred**2) / hess.sum() * (1 - carriers**-0.5)
     variance = np.cov(fit, aweights=hess, ddof=0)
     share = phi / (phi + variance * hess.mean())
-    carriers = np.sum(grad**2) ** 2 / np.sum(grad**4)
-    values = 30 * phi / (variance + 0.03), phi * share, phi * share * np.log1p(carriers) / 2
+    threshold = phi * (share * np.log1p(carriers) / 2 + min(1, 500 / len(grad)))
+    values = 30 * phi / (variance + 0.03), phi * share, threshold
     return dict(zip(FIXED, map(float, values), strict=True))
 
 
@@ -53,13 +55,16 @@ def penalties(grad, hess, fit):
 def test_each_round_is_grown_with_the_documented_penalties(device, power, strength, given):
     weight, offset = np.abs(FEATURES[:, 2]), np.log(EXPOSURE)
     matrix = data(weight=weight, base_margin=offset)
-    params = tweedie(power, max_depth=3, device=device)
+    # These two grow trees with the penalties of the whole round in every node.
+    method = "exact" if device == "cpu" else "hist"
+    params = tweedie(power, max_depth=3, device=device, tree_method=method)
     model = xgboost.train(params | given | {"credibility": strength}, matrix, 6)
     margins = margins_by_round(model, matrix)
     for done in range(1, 6):
         pair = reference.gradient_pair(power, margins[done], LABEL, weight)
         estimate = penalties(*pair, margins[done] - offset)
-        explicit = {name: strength * value for name, value in estimate.items()} | given
+        explicit = {name: max(strength, 1) * value for name, value in estimate.items()}
+        explicit = explicit | {"lambda": strength * estimate["lambda"]} | given
         expected = xgboost.train(explicit, matrix, 1, xgb_model=model[:done])
         np.testing.assert_allclose(
             margins[done + 1], expected.predict(matrix, output_margin=True), atol=2e-6
@@ -189,7 +194,13 @@ def test_each_target_gets_its_own_estimate():
 
 def test_vector_leaves_add_up_their_targets():
     params = POISSON | {"multi_strategy": "multi_output_tree"}
-    alone = xgboost.train(POISSON, data(), 10).predict(data())
+    # Vector leaves have the same penalties in every node, as penalties that are set do.
+    model, margin = None, np.full(len(LABEL), np.log(LABEL.mean()))
+    for _ in range(10):
+        explicit = penalties(*reference.gradient_pair(1, margin, LABEL, 1 + 0 * LABEL), margin)
+        model = xgboost.train(POISSON | explicit, data(), 1, xgb_model=model)
+        margin = model.predict(data(), output_margin=True).astype(float)
+    alone = np.exp(margin)
     both = xgboost.train(params, data(np.column_stack([LABEL, LABEL])), 10).predict(data())
     np.testing.assert_allclose(both, np.outer(alone, [1, 1]), rtol=1e-4)
 

@@ -136,7 +136,8 @@ def test_slices_and_contributions_hold_it():
     ids=str,
 )
 def test_updating_the_trees_keeps_it(update, tolerance):
-    model = xgboost.train(POISSON, data(), 5)
+    # Like `refresh`, the exact method has the same penalties in every node.
+    model = xgboost.train(POISSON | {"tree_method": "exact"}, data(), 5)
     saved = model[:5].save_raw()
     updated = xgboost.train({"process_type": "update", **update}, data(), 5, xgb_model=saved)
     np.testing.assert_allclose(margins(updated, data()), margins(model, data()), atol=tolerance)

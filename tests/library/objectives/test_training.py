@@ -57,7 +57,8 @@ def test_tweedie_at_an_end_of_its_range_is_that_objective(power, objective, metr
 def test_margins_of_zero_labels_can_fall_far_without_harm(device):
     features, label, _ = claims(500)
     data = xgboost.DMatrix(features, 1000 * label)
-    model = xgboost.train(tweedie(1.95, device=device, eta=1), data, 150)
+    params = tweedie(1.95, device=device, eta=1, min_split_loss=0, min_child_weight=0, reg_lambda=0)
+    model = xgboost.train(params, data, 150)
     margin = model.predict(data, output_margin=True)
     assert np.isfinite(margin).all()
     assert margin.min() < -94  # Where mu^(1-p) overflows a float.

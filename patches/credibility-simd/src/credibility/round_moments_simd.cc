@@ -39,7 +39,8 @@ RoundMoments<double> RoundMomentsSimd<kIsa>::Sum(RoundColumn column, std::size_t
             Moments::Of(simd::LoadBatch(g + i), simd::LoadBatch(h + i), simd::LoadBatch(fit + i));
     }
   }
-  return {simd::Sum(sum.rows), simd::Sum(sum.h),  simd::Sum(sum.g2),
+  return {simd::Sum(sum.rows), simd::Sum(sum.g),  simd::Sum(sum.h),
+          simd::Sum(sum.g2),   simd::Sum(sum.gh), simd::Sum(sum.h2),
           simd::Sum(sum.g4),   simd::Sum(sum.hf), simd::Sum(sum.hf2)};
 }
 

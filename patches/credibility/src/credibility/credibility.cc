@@ -7,14 +7,17 @@
 
 #include <dmlc/registry.h>
 
-#include <algorithm>  // for min
+#include <algorithm>  // for max, min
 #include <cmath>      // for isfinite
 #include <limits>     // for numeric_limits
+#include <optional>   // for optional
+#include <utility>    // for move
 #include <vector>     // for vector
 
 #include "../collective/sum_over_workers.h"  // for SumOverWorkers
 #include "../common/pass.h"                  // for RunPass
 #include "../hooks/round.h"                  // for Round, TreeGroup
+#include "../objective/loss.h"               // for Loss
 #include "penalties.h"                       // for ByDispersion, ByMeanCurvature
 
 namespace xgboost::credibility {
@@ -36,6 +39,8 @@ DMLC_REGISTER_PARAMETER(CredibilityParam);
 namespace {
 constexpr char kConfigKey[] = "credibility_param";
 constexpr char kParameter[] = "credibility";
+// Setting this asks for XGBoost's own splits of categorical features.
+constexpr char kOneHot[] = "max_cat_to_onehot";
 
 /** @brief One of the three penalties. */
 struct Field {
@@ -44,17 +49,19 @@ struct Field {
   float fixed_default;
   float tree::TrainParam::* value;
   double Penalties::* estimate;
+  bool tree::NodeRule::* scales;
 
   [[nodiscard]] bool IsGiven(hooks::GivenParams const& given) const {
     return given.Has(name) || given.Has(alias);
   }
 };
 constexpr Field kFields[] = {
-    {"reg_lambda", "lambda", 1.0f, &tree::TrainParam::reg_lambda, &Penalties::reg_lambda},
+    {"reg_lambda", "lambda", 1.0f, &tree::TrainParam::reg_lambda, &Penalties::reg_lambda,
+     &tree::NodeRule::scales_lambda},
     {"min_child_weight", "min_child_weight", 1.0f, &tree::TrainParam::min_child_weight,
-     &Penalties::min_child_weight},
-    {"min_split_loss", "gamma", 0.0f, &tree::TrainParam::min_split_loss,
-     &Penalties::min_split_loss}};
+     &Penalties::min_child_weight, &tree::NodeRule::scales_min_child_weight},
+    {"min_split_loss", "gamma", 0.0f, &tree::TrainParam::min_split_loss, &Penalties::min_split_loss,
+     &tree::NodeRule::scales_min_split_loss}};
 
 CredibilityParam AsParam(double strength) {
   auto param = hooks::Updated(CredibilityParam{}, {});
@@ -110,12 +117,7 @@ std::vector<RoundMoments<double>> SumMoments(hooks::Round const& round,
         round.model->OutputLength()};
     sums[k] = faster ? faster(ctx, column, n_rows) : common::RunPass(ctx, n_rows, column);
   }
-
-  auto* first = reinterpret_cast<double*>(sums.data());
-  auto* last = reinterpret_cast<double*>(sums.data() + sums.size());
-  auto totals = collective::SumOverWorkers(ctx, std::vector<double>(first, last));
-  std::copy(totals.cbegin(), totals.cend(), first);
-  return sums;
+  return collective::SumOverWorkers(ctx, std::move(sums));
 }
 
 /**
@@ -131,6 +133,7 @@ Penalties ForTree(Rule rule, std::vector<RoundMoments<double>> const& sums) {
     if (output.reg_lambda > 0 && (tree.reg_lambda == 0 || output.reg_lambda < tree.reg_lambda)) {
       tree.reg_lambda = output.reg_lambda;
       tree.min_child_weight = output.min_child_weight;
+      tree.dispersion = output.dispersion;
     }
     tree.min_split_loss += output.min_split_loss;
   }
@@ -149,6 +152,7 @@ void Credibility::SaveConfig(hooks::GivenParams const& given, Json* learner) con
   for (auto const& field : kFields) {
     values.emplace_back(field.name, field.IsGiven(given) ? "given" : "estimated");
   }
+  values.emplace_back(kOneHot, given.Has(kOneHot) ? "given" : "estimated");
   hooks::SaveSection(kConfigKey, values, learner);
 }
 
@@ -162,9 +166,9 @@ void Credibility::LoadConfig(Json const& learner, hooks::GivenParams* given) {
   if (text("requested") == "1") {
     given->Set(kParameter);
   }
-  for (auto const& field : kFields) {
-    if (text(field.name) == "given") {
-      given->Set(field.name);
+  for (auto const& [name, value] : hooks::LoadSection(kConfigKey, learner)) {
+    if (value == "given") {
+      given->Set(name);
     }
   }
 }
@@ -179,20 +183,50 @@ void Credibility::CheckRound(hooks::Round const& round) const {
 
 void Credibility::BeforeTrees(hooks::Round const& round, hooks::TreeGroup const& group) {
   auto rule = RuleFor(round);
+  if (!rule || strength_ == 0) {
+    return;
+  }
+  // A value can also be set by editing a saved configuration.
+  auto* param = group.param;
   std::vector<Field> unset;
   for (auto const& field : kFields) {
-    // A value can also be set by editing a saved configuration.
-    if (!field.IsGiven(round.Given()) && group.param->*field.value == field.fixed_default) {
+    if (!field.IsGiven(round.Given()) && param->*field.value == field.fixed_default) {
       unset.push_back(field);
     }
   }
-  if (!rule || strength_ == 0 || unset.empty()) {
+  auto by_node = round.traits.unit == obj::Unit::kDispersion && round.ctx->IsCPU() &&
+                 !group.trees.front()->IsMultiTarget();
+  auto on_sets = by_node && !round.Given().Has(kOneHot) &&
+                 param->max_cat_to_onehot == tree::TrainParam{}.max_cat_to_onehot;
+  // With every penalty set, only factors need the estimate. A worker with no rows may know of none.
+  if (unset.empty() &&
+      !(on_sets && collective::SumOverWorkers(round.ctx, round.Info().HasCategorical()) != 0)) {
     return;
   }
-  auto penalties = ForTree(rule, SumMoments(round, group));
+
+  auto sums = SumMoments(round, group);
+  auto penalties = ForTree(rule, sums);
+  node_rule_ = {};
+  // A forest has to find in one round what boosting finds in many, and averaging tames its leaves.
+  penalties.reg_lambda *= strength_ / group.trees.size();
+  // Lower limits than these let noise in, and each round then sees less of it and lowers them more.
+  penalties.min_child_weight *= std::max(strength_, 1.0);
+  penalties.min_split_loss *= std::max(strength_, 1.0);
   for (auto const& field : unset) {
-    group.param->*field.value =
-        std::min<double>(strength_ * penalties.*field.estimate, std::numeric_limits<float>::max());
+    param->*field.value =
+        std::min<double>(penalties.*field.estimate, std::numeric_limits<float>::max());
+    node_rule_.*field.scales = true;
+  }
+  if (by_node) {
+    node_rule_.dispersion = penalties.dispersion;
+    node_rule_.root = param->subsample < 1 ? std::nullopt : std::optional{OfRoot(sums.front())};
+    node_rule_.splits_on_sets = on_sets;
+    if (auto const& loss = round.traits.loss; loss && loss->Shape().certified) {
+      // A row's step comes to its upper limit, 1 / c, as the label outgrows the prediction.
+      node_rule_.label_share = 1 / loss->Shape().certified->high;
+    }
+    node_rule_.strength = strength_;
+    param->node_rule = &node_rule_;
   }
 }
 }  // namespace xgboost::credibility

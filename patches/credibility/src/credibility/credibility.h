@@ -12,6 +12,7 @@
 #include <string>  // for string
 
 #include "../hooks/round_hook.h"  // for RoundHook
+#include "../tree/node_rule.h"    // for NodeRule
 
 namespace xgboost::credibility {
 class Credibility : public hooks::RoundHook {
@@ -28,6 +29,8 @@ class Credibility : public hooks::RoundHook {
 
  private:
   double strength_{1.0};
+  /** @brief It is for the trees that are being grown, whose parameters point to it. */
+  tree::NodeRule node_rule_;
 };
 }  // namespace xgboost::credibility
 

@@ -20,8 +20,11 @@ template <typename T>
 struct RoundMoments {
   /** @brief The number of rows that have any curvature. One without weight or exposure has none. */
   T rows{0.0};
+  T g{0.0};
   T h{0.0};
   T g2{0.0};
+  T gh{0.0};
+  T h2{0.0};
   T g4{0.0};
   // In these two, the fit f is the part of the margin that has been learned.
   T hf{0.0};
@@ -31,10 +34,12 @@ struct RoundMoments {
     T const zero(0.0);
     auto f = common::simd::Where(h > zero, fit, zero);  // It is NaN with no exposure.
     auto g2 = g * g;
-    return {common::simd::Where(h > zero, T(1.0), zero), h, g2, g2 * g2, h * f, h * f * f};
+    auto row = common::simd::Where(h > zero, T(1.0), zero);
+    return {row, g, h, g2, g * h, h * h, g2 * g2, h * f, h * f * f};
   }
   XGBOOST_SIMD_INLINE RoundMoments operator+(RoundMoments const& that) const {
-    return {rows + that.rows, h + that.h, g2 + that.g2, g4 + that.g4, hf + that.hf, hf2 + that.hf2};
+    return {rows + that.rows, g + that.g,   h + that.h,   g2 + that.g2,  gh + that.gh,
+            h2 + that.h2,     g4 + that.g4, hf + that.hf, hf2 + that.hf2};
   }
 };
 

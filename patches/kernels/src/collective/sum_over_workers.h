@@ -16,11 +16,14 @@
 #include "xgboost/context.h"   // for Context
 
 namespace xgboost::collective {
-[[nodiscard]] inline std::vector<double> SumOverWorkers(Context const* ctx,
-                                                        std::vector<double> values) {
+/** @brief `T` is double, or a structure of nothing but doubles. */
+template <typename T = double>
+[[nodiscard]] std::vector<T> SumOverWorkers(Context const* ctx, std::vector<T> values) {
+  static_assert(sizeof(T) % sizeof(double) == 0 && alignof(T) == alignof(double));
   if (IsDistributed()) {
     auto cpu = ctx->MakeCPU();
-    SafeColl(GlobalSum(&cpu, linalg::MakeVec(values.data(), values.size())));
+    SafeColl(GlobalSum(&cpu, linalg::MakeVec(reinterpret_cast<double*>(values.data()),
+                                             values.size() * sizeof(T) / sizeof(double))));
   }
   return values;
 }

@@ -32,8 +32,8 @@ TEST_P(RoundMomentsKernelTest, AgreesWithThePassAtAwkwardLengths) {
       RoundColumn column{pairs.data(), stride, margins.data(), offsets.data(), stride};
       auto actual = faster(&ctx_, column, n_rows);
       auto expected = common::RunPass(&ctx_, n_rows, column);
-      for (auto field :
-           {&Moments::rows, &Moments::h, &Moments::g2, &Moments::g4, &Moments::hf, &Moments::hf2}) {
+      for (auto field : {&Moments::rows, &Moments::g, &Moments::h, &Moments::g2, &Moments::gh,
+                         &Moments::h2, &Moments::g4, &Moments::hf, &Moments::hf2}) {
         ASSERT_NEAR(actual.*field, expected.*field, 1e-12 * expected.*field) << n_rows;
       }
     }

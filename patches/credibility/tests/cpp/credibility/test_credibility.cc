@@ -36,7 +36,8 @@ TEST_P(Credibility, SumsAtAwkwardLengths) {
           continue;
         }
         double g = pairs[2 * i], h = pairs[2 * i + 1], f = margins[i] - offsets[i];
-        expected = expected + Moments{1, h, g * g, g * g * g * g, h * f, h * f * f};
+        expected =
+            expected + Moments{1, g, h, g * g, g * h, h * h, g * g * g * g, h * f, h * f * f};
       }
       HostDeviceVector<float> arrays[]{HostDeviceVector<float>{pairs, ctx_.Device()},
                                        HostDeviceVector<float>{margins, ctx_.Device()},
@@ -46,8 +47,8 @@ TEST_P(Credibility, SumsAtAwkwardLengths) {
       };
       auto actual = common::RunPass(&ctx_, n_rows,
                                     credibility::RoundColumn{at(0), stride, at(1), at(2), stride});
-      for (auto field :
-           {&Moments::rows, &Moments::h, &Moments::g2, &Moments::g4, &Moments::hf, &Moments::hf2}) {
+      for (auto field : {&Moments::rows, &Moments::g, &Moments::h, &Moments::g2, &Moments::gh,
+                         &Moments::h2, &Moments::g4, &Moments::hf, &Moments::hf2}) {
         ASSERT_NEAR(actual.*field, expected.*field, 1e-12 * expected.*field) << n_rows;
       }
     }
@@ -89,16 +90,16 @@ TEST(CredibilityOnSycl, IsRefusedIfAskedFor) {
 
 TEST(Penalties, KnownValues) {
   // 100 rows with g = +-2, h = 1 and f = +-0.5, so phi = 3.6, V = 0.25 and m = 100.
-  auto penalties = credibility::ByDispersion({100, 100, 400, 1600, 0, 25});
+  auto penalties = credibility::ByDispersion({100, 0, 100, 400, 0, 100, 1600, 0, 25});
   auto noise = 3.6 * 3.6 / 3.85;
   EXPECT_NEAR(penalties.reg_lambda, 30 * 3.6 / 0.28, 1e-9);
   EXPECT_NEAR(penalties.min_child_weight, noise, 1e-9);
-  EXPECT_NEAR(penalties.min_split_loss, noise * std::log(101.0) / 2, 1e-9);
-  EXPECT_EQ(credibility::ByMeanCurvature({100, 5, 400, 1600, 0, 25}).reg_lambda, 0.05);
+  EXPECT_NEAR(penalties.min_split_loss, noise * std::log(101.0) / 2 + 3.6, 1e-9);
+  EXPECT_EQ(credibility::ByMeanCurvature({100, 0, 5, 400, 0, 1, 1600, 0, 25}).reg_lambda, 0.05);
 }
 
 TEST(Penalties, NoRowsAndNoResidualsGiveNone) {
-  for (auto const& sums : {Moments{}, Moments{10, 10}}) {
+  for (auto const& sums : {Moments{}, Moments{10, 0, 10}}) {
     auto penalties = credibility::ByDispersion(sums);
     EXPECT_EQ(penalties.reg_lambda + penalties.min_child_weight + penalties.min_split_loss, 0);
   }

@@ -16,6 +16,7 @@
 
 #include "../../data/gradient_index.h"  // for GHistIndexMatrix
 #include "../tree_view.h"               // for ScalarTreeView
+#include "node_moments.h"               // for NodeRows
 #include "xgboost/base.h"               // for bst_node_t, GradientPair
 #include "xgboost/context.h"            // for Context
 #include "xgboost/span.h"               // for Span
@@ -45,6 +46,12 @@ class RowShards {
     return {rows_.data() + this->FirstRow(shard) + segment.begin, segment.size};
   }
   [[nodiscard]] std::size_t NumRows(bst_node_t nidx) const;
+  /** @brief The rows of every node, with a block for each shard. */
+  [[nodiscard]] NodeRows ForMoments(common::Span<GradientPair const> gpair) const {
+    return {n_shards_, [this, gpair](bst_node_t nidx, std::size_t shard) {
+              return NodeMoments::Of(this->Rows(nidx, shard), gpair.data() + this->FirstRow(shard));
+            }};
+  }
 
  private:
   struct Segment {
