@@ -120,9 +120,11 @@ def model_error(device: str) -> float:
         ),
         ("survival:cox", {"label": amounts}, modes[-2]),
     ]
+    # Only the CPU adapts estimated penalties to each node, so a GPU is compared on fixed ones.
+    common: dict[str, Any] = {"max_depth": 2} | ({} if device == "cpu" else {"credibility": 0})
     errors = []
     for name, fields, params in cases:
-        job = {"objective": name, "max_depth": 2, **params}, features, fields
+        job = {"objective": name, **common, **params}, features, fields
         actual = _margins(device, *job)
         with instruction_set(PLAIN):
             errors.append(np.max(np.abs(actual - _margins("cpu", *job))))

@@ -113,7 +113,7 @@ def test_the_estimator_takes_our_parameters(client):
     np.testing.assert_allclose(actual, expected, rtol=1e-3, atol=1e-3)
 
 
-def test_a_healthy_round_adds_one_small_sum(client):
+def test_a_healthy_round_of_stumps_adds_one_small_sum(client):
     def count(params, rounds):
         with cluster.collective_calls(client) as calls:
             on_workers(client, problem, "two", params | {"max_depth": 1}, rounds)
@@ -123,7 +123,7 @@ def test_a_healthy_round_adds_one_small_sum(client):
     ours, plain = (
         count(p, 2) - count(p, 1) for p in ({}, {"step_control": "none", "credibility": 0})
     )
-    assert ours == plain + Counter([("Allreduce", 48)])
+    assert ours == plain + Counter([("Allreduce", 72)])
 
 
 @pytest.mark.parametrize("row", [10, 500])

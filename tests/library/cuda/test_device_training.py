@@ -132,6 +132,9 @@ def margins(name, settings, device, make_matrix=host_matrix):
     """Train, go on from a pickle, and return the margins, or else the error."""
     params, fields = PROBLEMS[name]
     params = params | settings | {"device": device, "max_depth": 2, "nthread": 1}
+    if params.get("objective") in ("count:poisson", "reg:tweedie", "reg:gamma"):
+        # Only the CPU adapts estimated penalties to each node.
+        params |= {"credibility": 0, "lambda": 0, "min_child_weight": 0}
     objective = params.pop("obj", None)
     data = make_matrix(fields)
     log = [StepLog()] if settings == {"eta": 4} else []
