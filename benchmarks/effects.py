@@ -14,7 +14,14 @@ _MODELS = Model(fits.gpboost_effects, "other"), Model(fits.xgboost_defaults, "ou
 
 def run(data: Path | None, *, quick: bool) -> Iterator[tuple[str, ...]]:
     """Yield a row for each task."""
+    from gpboost.basic import GPBoostError
+
     for task in chain(*task_sets(data, quick=quick).values()):
-        if fits.many_levels(task.features):
+        if not fits.many_levels(task.features):
+            continue
+        try:
             theirs, ours = (score(model, task, 1 if quick else 3) for model in _MODELS)
+        except GPBoostError:
+            yield task.name, "fails", "", ""
+        else:
             yield task.name, *(f"{value:#.3g}" for value in (theirs, ours, ours / theirs))
