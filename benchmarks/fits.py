@@ -78,6 +78,10 @@ def lightgbm_defaults(objective: str, train: Rows, test: pd.DataFrame) -> Array:
     return np.asarray(model.fit(*train[:2], sample_weight=train.weight).predict(test))
 
 
+def _with_codes(frame: pd.DataFrame, categorical: list[str]) -> pd.DataFrame:
+    return frame.assign(**{name: frame[name].cat.codes for name in categorical})
+
+
 def catboost_defaults(objective: str, train: Rows, test: pd.DataFrame) -> Array:
     """Predict with nothing set but the loss. It has no Gamma, so that is Tweedie at 1.99.
 
@@ -88,10 +92,7 @@ def catboost_defaults(objective: str, train: Rows, test: pd.DataFrame) -> Array:
 
     power = {"reg:tweedie": 1.5, "reg:gamma": 1.99}.get(objective)
     categorical = list(train.features.select_dtypes("category"))
-    fit, new = (
-        frame.assign(**{name: frame[name].cat.codes for name in categorical})
-        for frame in (train.features, test)
-    )
+    fit, new = (_with_codes(frame, categorical) for frame in (train.features, test))
     model = catboost.CatBoostRegressor(
         loss_function=f"Tweedie:variance_power={power}" if power else "Poisson",
         cat_features=categorical,
@@ -168,3 +169,91 @@ def lightgbm_typical(
     fit, check = (lightgbm.Dataset(*rows[:2], weight=rows.weight) for rows in (train, valid))
     params["objective"] = objective.split(":")[1]
     return np.asarray(lightgbm.train(params, fit, rounds, valid_sets=[check]).predict(test))
+
+
+def chimeraboost_defaults(objective: str, train: Rows, test: pd.DataFrame) -> Array:
+    """Predict with nothing set but the loss. It stops early by itself, and refits on all rows."""
+    import chimeraboost
+
+    categorical = list(train.features.select_dtypes("category"))
+    fit, new = (_with_codes(frame, categorical) for frame in (train.features, test))
+    model = chimeraboost.ChimeraBoostRegressor(loss=objective.split(":")[1].title(), random_state=0)
+    unit = np.average(train.label, weights=train.weight)
+    model.fit(fit, train.label / unit, cat_features=categorical, sample_weight=train.weight)
+    return np.asarray(unit * model.predict(new))
+
+
+def _joined(train: Rows, valid: Rows) -> Rows:
+    label, weight = (np.concatenate([train[i], valid[i]]) for i in (1, 2))
+    return Rows(pd.concat([train.features, valid.features]), label, weight)
+
+
+def lightgbm_optuna(objective: str, train: Rows, valid: Rows, test: pd.DataFrame) -> Array:
+    """Predict with the best of 30 trials, each stopped early, after a refit on all rows."""
+    import lightgbm
+    import optuna
+
+    whole = _joined(train, valid)
+    assert whole.weight is not None
+    unit, weight_unit = np.average(whole.label, weights=whole.weight), whole.weight.mean()
+    shared = {"objective": objective.split(":")[1], "verbose": -1}
+    shared |= {"bagging_freq": 1, "feature_pre_filter": False}
+    fit, check, both = (
+        lightgbm.Dataset(rows.features, rows.label / unit, weight=rows.weight / weight_unit)
+        for rows in (train, valid, whole)
+    )
+
+    def loss(trial: optuna.Trial) -> float:
+        trial.suggest_float("learning_rate", 0.03, 0.3, log=True)
+        trial.suggest_int("num_leaves", 4, 256, log=True)
+        trial.suggest_int("min_data_in_leaf", 2, 500, log=True)
+        trial.suggest_float("feature_fraction", 0.4, 1)
+        trial.suggest_float("bagging_fraction", 0.5, 1)
+        trial.suggest_float("lambda_l2", 1e-3, 100, log=True)
+        trial.suggest_float("cat_smooth", 1, 100, log=True)
+        trial.suggest_int("min_data_per_group", 2, 200, log=True)
+        params = shared | trial.params | {"early_stopping_round": 30}
+        model = lightgbm.train(params, fit, 1000, valid_sets=[check])
+        trial.set_user_attr("rounds", model.best_iteration)
+        return float(min(model.best_score["valid_0"].values()))
+
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=0))
+    study.optimize(loss, n_trials=30)
+    model = lightgbm.train(shared | study.best_params, both, study.best_trial.user_attrs["rounds"])
+    return np.asarray(unit * model.predict(test))
+
+
+def glum_splines(objective: str, train: Rows, valid: Rows, test: pd.DataFrame) -> Array:
+    """Predict by a GLM with a cubic spline for each number, and the best of five ridges."""
+    import glum
+    from sklearn.compose import make_column_transformer
+    from sklearn.impute import MissingIndicator, SimpleImputer
+    from sklearn.metrics import mean_tweedie_deviance
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import OneHotEncoder, QuantileTransformer, SplineTransformer
+
+    whole = _joined(train, valid)
+    categorical = list(test.select_dtypes("category"))
+    numeric = [name for name in test if name not in categorical]
+    ranks = QuantileTransformer(n_quantiles=100, random_state=0)
+    design = make_column_transformer(
+        (OneHotEncoder(handle_unknown="ignore"), categorical),
+        (make_pipeline(SimpleImputer(strategy="median"), ranks, SplineTransformer(8)), numeric),
+        (MissingIndicator(error_on_new=False), numeric),
+        sparse_threshold=1,
+    ).fit(whole.features)
+    power = {"count:poisson": 1, "reg:tweedie": 1.5, "reg:gamma": 2}[objective]
+    unit = np.average(whole.label, weights=whole.weight)
+
+    def predict(alpha: float, rows: Rows, new: pd.DataFrame) -> Array:
+        family = glum.TweedieDistribution(power)
+        model = glum.GeneralizedLinearRegressor(family=family, link="log", alpha=alpha, l1_ratio=0)
+        model.fit(design.transform(rows.features), rows.label / unit, sample_weight=rows.weight)
+        return np.asarray(unit * model.predict(design.transform(new)))
+
+    def loss(alpha: float) -> float:
+        rate = predict(alpha, train, valid.features)
+        return float(mean_tweedie_deviance(valid.label, rate, sample_weight=valid[2], power=power))
+
+    return predict(min((1e-4, 1e-3, 1e-2, 1e-1, 1), key=loss), whole, test)
