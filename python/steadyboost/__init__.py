@@ -19,16 +19,26 @@ from .extras import needs_extra
 from .steps import StepLog, minimize
 
 if TYPE_CHECKING:
-    from .displays import DoubleLiftDisplay, LiftDisplay, LorenzDisplay, ObservedPredictedDisplay
-    from .estimator import XGBTweedieRegressor, d2_scorer, to_onnx
+    from .displays import (
+        CalibrationDisplay,
+        DoubleLiftDisplay,
+        LiftDisplay,
+        LorenzDisplay,
+        ObservedPredictedDisplay,
+    )
+    from .estimator import XGBTweedieRegressor, XGBTweedieRegressorCV, d2_scorer, to_onnx
+    from .tariff import Tariff
 
 __all__ = [
+    "CalibrationDisplay",
     "DoubleLiftDisplay",
     "LiftDisplay",
     "LorenzDisplay",
     "ObservedPredictedDisplay",
     "StepLog",
+    "Tariff",
     "XGBTweedieRegressor",
+    "XGBTweedieRegressorCV",
     "d2_scorer",
     "minimize",
     "to_onnx",
@@ -40,6 +50,8 @@ def __getattr__(name: str) -> Any:
     """Import what needs the optional packages on first use."""
     if name not in __all__:
         raise AttributeError(f"module 'steadyboost' has no attribute {name!r}")
-    module = "displays" if name.endswith("Display") else "estimator"
+    module = (
+        "displays" if name.endswith("Display") else "tariff" if name == "Tariff" else "estimator"
+    )
     with needs_extra(name):
         return getattr(importlib.import_module(f".{module}", __name__), name)

@@ -1,4 +1,4 @@
-"""Finds the exposure in a table, and makes its other columns what a booster was trained on."""
+"""Finds the exposure and the baseline in a table, and makes the rest what a booster takes."""
 
 import math
 import numbers
@@ -45,6 +45,8 @@ class Columns:
     sparse : bool or None
         Whether training had a sparse matrix, in which a booster takes zeros for blanks. Later
         input is given the same meaning. The first saved format does not say.
+    baseline : int or None
+        The position of the known rate that the trees multiply.
     """
 
     names: list[str]
@@ -55,44 +57,65 @@ class Columns:
     origins: dict[str, float] = field(default_factory=dict)
     missing: float = math.nan
     sparse: bool | None = None
+    baseline: int | None = None
 
     @classmethod
-    def of(cls, table: Table, exposure: str | int | None) -> Self:
+    def of(
+        cls, table: Table, exposure: str | int | None, baseline: str | int | None = None
+    ) -> Self:
         """Name the columns of a table. What they hold is left to :meth:`learn`."""
         by_name = table.names is not None
         names = table.names or list(map(str, range(table.shape[1])))
         columns = cls(names, None, by_name, as_frame=by_name)
-        columns = replace(columns, exposure=columns.position_of(exposure))
+        columns = replace(
+            columns,
+            exposure=columns.position_of(exposure, "exposure"),
+            baseline=columns.position_of(baseline, "baseline"),
+        )
+        if baseline is not None and columns.baseline == columns.exposure:
+            raise ValueError(f"Column {baseline!r} cannot be both the exposure and the baseline.")
         if not columns.features:
-            raise ValueError("X has 0 feature(s), apart from any exposure. It needs at least one.")
+            raise ValueError(
+                "X has 0 feature(s), apart from any exposure or baseline. It needs at least one."
+            )
         return columns
 
-    def position_of(self, exposure: str | int | None) -> int | None:
-        """Return the position of the column that the parameter `exposure` stands for."""
+    def position_of(self, given: str | int | None, role: str) -> int | None:
+        """Return the position of the column that the parameter named `role` stands for."""
         names = self.names
-        if exposure is None:
+        if given is None:
             return None
-        if self.by_name and str(exposure) in names:
-            return names.index(str(exposure))
-        if isinstance(exposure, numbers.Integral) and -len(names) <= exposure < len(names):
-            return int(exposure) % len(names)
+        if self.by_name and str(given) in names:
+            return names.index(str(given))
+        if isinstance(given, numbers.Integral) and -len(names) <= given < len(names):
+            return int(given) % len(names)
         known = (
             f"Its columns are {names}."
             if self.by_name
             else f"It is an array of {len(names)} columns, so give a position. In a pipeline, "
             "`set_output(transform='pandas')` keeps the names."
         )
-        raise ValueError(f"X has no exposure column {exposure!r}. {known}")
+        raise ValueError(f"X has no {role} column {given!r}. {known}")
+
+    @cached_property
+    def feature_positions(self) -> list[int]:
+        """Where training had each feature."""
+        return [i for i in range(len(self.names)) if i not in (self.exposure, self.baseline)]
 
     @cached_property
     def features(self) -> list[str]:
-        """The names without the exposure."""
-        return [name for i, name in enumerate(self.names) if i != self.exposure]
+        """The names without the exposure and the baseline."""
+        return [self.names[i] for i in self.feature_positions]
 
     @property
     def exposure_name(self) -> str | None:
         """The name of the exposure, if there is one."""
         return None if self.exposure is None else self.names[self.exposure]
+
+    @property
+    def baseline_name(self) -> str | None:
+        """The name of the baseline, if there is one."""
+        return None if self.baseline is None else self.names[self.baseline]
 
     def booster_name(self, name: str) -> str:
         """Return a booster's name for a feature. It shows any origin, so raw values are refused."""
@@ -130,26 +153,39 @@ class Columns:
                     origins[name] = origin
         return replace(self, factors=factors, origins=origins)
 
-    def has_exposure(self, table: Table) -> bool:
-        """Return whether there is an exposure, and the table has that column."""
+    def _find(self, table: Table, position: int | None) -> int | None:
+        """Return where a table has the column that training had at this position, if it has."""
+        if position is None:
+            return None
         if self.by_name and table.names is not None:
-            return self.exposure_name in table.names
-        return self.exposure is not None and table.shape[1] == len(self.names)
+            name = self.names[position]
+            return table.names.index(name) if name in table.names else None
+        layout = self._layouts.get(table.shape[1], [])
+        return layout.index(position) if position in layout else None
 
-    def exposure_in(self, table: Table) -> Array:
-        """Return the exposure of each row."""
-        name, position = self.exposure_name, self.exposure
-        if name is None or position is None:
+    def _amounts_in(self, table: Table, trained_at: int | None, role: str, hint: str) -> Array:
+        if trained_at is None:
             return np.ones(table.shape[0])
-        if self.by_name and table.names is not None:
-            if name not in table.names:
-                raise ValueError(f"X has no exposure column {name!r}. `predict_rate` needs none.")
-            position = table.names.index(name)
-        elif table.shape[1] != len(self.names):
+        name = self.names[trained_at]
+        if (position := self._find(table, trained_at)) is None:
+            if self.by_name and table.names is not None:
+                raise ValueError(f"X has no {role} column {name!r}. {hint}")
             raise self._wrong_width(table)
         column = table.column(position)
         values = as_series(column) if isinstance(column, Coded) else column
-        return as_amounts(values, f"The exposure {name!r}")
+        return as_amounts(values, f"The {role} {name!r}")
+
+    def has_exposure(self, table: Table) -> bool:
+        """Return whether there is an exposure, and the table has that column."""
+        return self._find(table, self.exposure) is not None
+
+    def exposure_in(self, table: Table) -> Array:
+        """Return the exposure of each row, or ones if there is none."""
+        return self._amounts_in(table, self.exposure, "exposure", "`predict_rate` needs none.")
+
+    def baseline_in(self, table: Table) -> Array:
+        """Return the baseline of each row, or ones if there is none."""
+        return self._amounts_in(table, self.baseline, "baseline", "Every rate is a multiple of it.")
 
     def features_in(self, table: Table, *, refuse_new: bool = False) -> Features:
         """Return the checked features of a table, with labels matched as in training."""
@@ -185,15 +221,23 @@ class Columns:
         return pd.DataFrame(dict(zip(names, columns, strict=True)), index, copy=False)
 
     @cached_property
+    def _layouts(self) -> dict[int, list[int]]:
+        """The columns of training that a table without names holds, by its width.
+
+        It may leave out the exposure, or both the exposure and the baseline.
+        """
+        whole = list(range(len(self.names)))
+        layouts = self.feature_positions, [i for i in whole if i != self.exposure], whole
+        return {len(layout): layout for layout in layouts}
+
+    @cached_property
     def _positions_by_width(self) -> dict[int, Sequence[int]]:
-        n_columns, n_features = len(self.names), len(self.features)
-        if self.exposure in (None, n_features):
-            beside_exposure: Sequence[int] = range(n_features)
-        elif self.exposure == 0:
-            beside_exposure = range(1, n_columns)
-        else:
-            beside_exposure = [i for i in range(n_columns) if i != self.exposure]
-        return {n_features: range(n_features), n_columns: beside_exposure}
+        """Where each layout has the features. Neighbours are a range, which needs no copy."""
+        features, by_width = set(self.feature_positions), dict[int, Sequence[int]]()
+        for width, layout in self._layouts.items():
+            at = [i for i, position in enumerate(layout) if position in features]
+            by_width[width] = range(at[0], at[-1] + 1) if at[-1] - at[0] < len(at) else at
+        return by_width
 
     def _positions(self, table: Table) -> Sequence[int]:
         """Return where the table has each feature. It need not have the exposure."""
@@ -208,6 +252,7 @@ class Columns:
 
     def _wrong_width(self, table: Table) -> ValueError:
         hint = "" if self.exposure is None else f" Column {self.exposure} is the exposure."
+        hint += "" if self.baseline is None else f" Column {self.baseline} is the baseline."
         return ValueError(
             f"X has {table.shape[1]} features, but XGBTweedieRegressor is expecting "
             f"{len(self.names)} features as input.{hint}"

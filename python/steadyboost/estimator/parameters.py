@@ -8,9 +8,19 @@ from .state import State
 #: Further training tells this object from a 1.5 that the user has named by its identity, since
 #: scikit-learn requires a default to be a plain float.
 DEFAULT_POWER = 1.5
-#: The parameters that the estimator adds to those of `XGBRegressor`.
-OWN_PARAMS = ("power", "exposure", "handle_unknown")
+#: The parameters that the estimators add to those of `XGBRegressor`.
+OWN_PARAMS = (
+    *("power", "exposure", "baseline", "interactions", "handle_unknown"),
+    *("cv", "time_limit", "distribution"),
+)
 SET_BY_POWER = ("objective", "tweedie_variance_power")
+_ALIASES = {
+    "eta": "learning_rate",
+    "min_split_loss": "gamma",
+    "lambda": "reg_lambda",
+    "seed": "random_state",
+    "nthread": "n_jobs",
+}
 
 
 def checked_power(power: Any) -> float:
@@ -35,7 +45,21 @@ def params_to_fit(given: dict[str, Any], earlier: State | None) -> dict[str, Any
     ours = {*OWN_PARAMS, *SET_BY_POWER, "missing", "feature_types"}
     params = {name: value for name, value in given.items() if name not in ours}
     kept = earlier.params if earlier else {}
-    return params | {name: value for name, value in kept.items() if params[name] is None}
+    return params | {name: kept[name] for name in kept.keys() - ours if params[name] is None}
+
+
+def interactions_to_fit(given: Any, earlier: State | None) -> Any:
+    """Return the parameter `interactions`. Further training keeps its pairs, unless given some."""
+    pairs = earlier.params.get("interactions") if earlier else None
+    if pairs is not None and (given is None or isinstance(given, numbers.Integral)):
+        return [tuple(pair) for pair in pairs]
+    return given
+
+
+def unset(values: dict[str, Any], params: dict[str, Any]) -> dict[str, Any]:
+    """Return those of some values whose parameters are not set, under any of their names."""
+    given = {_ALIASES.get(name, name) for name, value in params.items() if value is not None}
+    return {name: value for name, value in values.items() if _ALIASES.get(name, name) not in given}
 
 
 def refuses_new(handle_unknown: str) -> bool:

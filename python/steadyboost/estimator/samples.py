@@ -30,10 +30,29 @@ class Sample(NamedTuple):
     features: Features
     rate: Array
     weight: Array
+    baseline: Array | None = None
+    #: Which rows of the user's table these are: a mask, or a slice of them all.
+    rows: Any = None
 
     def take(self, rows: Any) -> "Sample":
-        """Return the rows of a mask."""
-        return Sample(take_rows(self.features, rows), self.rate[rows], self.weight[rows])
+        """Return the rows of a mask, or at some positions."""
+        baseline = None if self.baseline is None else self.baseline[rows]
+        return Sample(take_rows(self.features, rows), self.rate[rows], self.weight[rows], baseline)
+
+    def relative(self, power: float) -> "Sample":
+        """Divide out the baseline b, so that a booster fits the factor f that multiplies it.
+
+        The deviance of a rate y from b f is b^(2-p) times that of y / b from f. So these weights
+        give the fit that an offset of log b would. At power 1 they also give each row's total.
+        """
+        if self.baseline is None:
+            return self
+        weight = self.weight * self.baseline ** (2 - power)
+        return Sample(self.features, self.rate / self.baseline, weight)
+
+    def means(self, predicted: Array) -> Array:
+        """Return the rates that a booster's predictions stand for."""
+        return predicted if self.baseline is None else predicted * self.baseline
 
 
 def _check_precision(rates: Rates, name: str, power: float | None) -> None:
@@ -63,19 +82,55 @@ def _check_precision(rates: Rates, name: str, power: float | None) -> None:
         refuse(its_rate, rates.rate, rates.rate < _SMALLEST_FLOAT, "small")
 
 
-def read_rates(columns: Columns, table: Table, y: Any, weight: Any, power: float | None) -> Rates:
-    """Return the checked rates and weights of a table's rows."""
-    exposure, name = columns.exposure_in(table), columns.exposure_name or ""
+def _read_rates(
+    columns: Columns, table: Table, y: Any, weight: Any, power: float | None, *, to_fit: bool
+) -> tuple[Rates, Array | None]:
+    """Return the checked rates, weights and baselines of a table's rows.
+
+    A row whose baseline is 0 says nothing of the trees, so it is left out of what they fit.
+    """
+    exposure, name = columns.exposure_in(table), total_name(y)
     with np.errstate(over="ignore"):
-        rates = as_rates(y, exposure, weight, power=power, exposure_name=name)
-        _check_precision(rates, total_name(y), power)
-    return rates
+        rates = as_rates(
+            y, exposure, weight, power=power, exposure_name=columns.exposure_name or ""
+        )
+        _check_precision(rates, name, power)
+        if columns.baseline is None:
+            return rates, None
+        baseline = columns.baseline_in(table)
+        rate, weight = np.zeros((2, len(baseline)))
+        rate[rates.rows], weight[rates.rows] = rates.rate, rates.weight
+        if (impossible := (baseline == 0) & (rate > 0)).any():
+            bad = BadRows(impossible)
+            raise ValueError(
+                f"{name} is positive at row {bad.first}, where the baseline "
+                f"{columns.baseline_name!r} is 0 {bad.in_all}. No factor can lift a rate of 0."
+            )
+        if not (rows := (weight > 0) & (baseline > 0)).any():
+            raise ValueError(f"The baseline {columns.baseline_name!r} is 0 in every row.")
+        relative = Rates(rows, rate[rows] / baseline[rows], weight[rows] * baseline[rows])
+        _check_precision(relative, f"{name}, over the baseline {columns.baseline_name!r},", power)
+    rates = Rates(rows, rate[rows], weight[rows]) if to_fit else rates
+    return rates, baseline[rates.rows]
 
 
-def as_sample(columns: Columns, table: Table, rates: Rates, *, refuse_new: bool) -> Sample:
-    """Join the rates of a table's rows with their features."""
-    features = columns.features_in(table, refuse_new=refuse_new)
-    return Sample(take_rows(features, rates.rows), rates.rate, rates.weight)
+def _as_sample(features: Features, rates: Rates, baseline: Array | None) -> Sample:
+    return Sample(take_rows(features, rates.rows), rates.rate, rates.weight, baseline, rates.rows)
+
+
+def read_sample(
+    columns: Columns,
+    table: Table,
+    y: Any,
+    weight: Any,
+    power: float | None,
+    *,
+    refuse_new: bool,
+    to_fit: bool = False,
+) -> Sample:
+    """Read rows that a model is scored on."""
+    amounts = _read_rates(columns, table, y, weight, power, to_fit=to_fit)
+    return _as_sample(columns.features_in(table, refuse_new=refuse_new), *amounts)
 
 
 def _declared_factors(columns: Columns, feature_types: Any) -> list[int]:
@@ -85,7 +140,7 @@ def _declared_factors(columns: Columns, feature_types: Any) -> list[int]:
     if len(feature_types) != len(columns.features):
         raise ValueError(
             f"feature_types has {len(feature_types)} entries, but X has "
-            f"{len(columns.features)} features, apart from any exposure."
+            f"{len(columns.features)} features, apart from any exposure or baseline."
         )
     return [i for i, kind in enumerate(feature_types) if kind == "c"]
 
@@ -101,14 +156,14 @@ def training_sample(
     is_first_fit: bool,
 ) -> tuple[Columns, Sample]:
     """Read the training data. Return the columns with what it has taught them, and its sample."""
-    rates = read_rates(columns, table, y, weight, power)
+    rates, baseline = _read_rates(columns, table, y, weight, power, to_fit=True)
     if not rates.rate.any():
         raise ValueError(f"{total_name(y)} is 0 in every row, so there is no rate to fit.")
     if is_first_fit:
         columns = columns.learn(table, rates.rows, _declared_factors(columns, feature_types))
     else:
         columns = columns.extend(table, rates.rows)
-    return columns, as_sample(columns, table, rates, refuse_new=False)
+    return columns, _as_sample(columns.features_in(table), rates, baseline)
 
 
 def has_whole_totals(y: Any, sample: Sample) -> bool:
@@ -132,9 +187,8 @@ def evaluation_samples(
     samples = []
     for i, ((X, y), weight) in enumerate(zip(pairs, weights, strict=True)):
         try:
-            table = read_table(X)
-            rates = read_rates(columns, table, y, weight, power)
-            samples.append(as_sample(columns, table, rates, refuse_new=refuse_new))
+            given = columns, read_table(X), y, weight, power
+            samples.append(read_sample(*given, refuse_new=refuse_new, to_fit=True))
         except (TypeError, ValueError) as error:
             raise type(error)(f"In eval_set[{i}]: {error}") from error
     return samples

@@ -6,13 +6,13 @@ from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils.metadata_routing import UNUSED
 
+from .base import TweedieModel
 from .parameters import checked_power
-from .regressor import XGBTweedieRegressor
 
 
-def unwrap(estimator: Any, X: Any) -> tuple[XGBTweedieRegressor, Any]:
-    """Return the final model, and ``X`` as it reaches that."""
-    if isinstance(estimator, XGBTweedieRegressor):
+def unwrap(estimator: Any, X: Any) -> tuple[TweedieModel, Any]:
+    """Return the final model, and ``X`` as it reaches that. A tariff counts as a model."""
+    if hasattr(estimator, "exposure_of"):
         return estimator, X
     if isinstance(estimator, Pipeline):
         return unwrap(estimator[-1], estimator[:-1].transform(X) if len(estimator) > 1 else X)

@@ -10,10 +10,16 @@ from ..columns import Columns
 from ..columns.factors import Factor
 
 #: The parameters that say what kind of model it is, and so hold for any trees that are added.
-KEPT_PARAMS = ("booster", "monotone_constraints", "interaction_constraints", "feature_weights")
+KEPT_PARAMS = (
+    "booster",
+    "monotone_constraints",
+    "interaction_constraints",
+    "interactions",
+    "feature_weights",
+)
 
 ATTRIBUTE = "steadyboost"
-_FORMAT = 2
+_FORMAT = 3
 
 
 def _plain(value: Any) -> Any:

@@ -73,8 +73,8 @@ def test_a_pickle_of_each_format_trains_on_with_its_constraint_and_prices_new_la
 
 def test_a_later_format_is_refused():
     booster = model().fit(X, Y).get_booster()
-    booster.set_attr(steadyboost=json.dumps({"format": 3}))
-    with pytest.raises(ValueError, match=r"format 3.* later steadyboost"):
+    booster.set_attr(steadyboost=json.dumps({"format": 4}))
+    with pytest.raises(ValueError, match=r"format 4.* later steadyboost"):
         loaded(booster.save_raw())
 
 
