@@ -1,4 +1,7 @@
-"""The Tweedie likelihood of rates with given means, maximised over the dispersion and the power.
+"""The power and the dispersion of rates with given means.
+
+The power is the most likely one. The dispersion is not, since real tails are heavier than a
+Tweedie's, and the most likely dispersion then understates the variance.
 
 A rate y with weight w has the variance φ μ^p / w. Its log density is
 
@@ -12,14 +15,17 @@ another φ only slides the rows' histogram along that table.
 from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize, special
+from scipy import optimize
 
 from ..columns import Array
+from ..distributions.tweedie import grid_step, half_deviance, log_height
 
-# Nearer to 1 the density is a comb, whose series overflows.
+# Nearer to 1 the density is a comb.
 _POWERS = (1.02, 1.1, 1.3, 1.5, 1.7, 1.9, 1.98)
 # Whole numbers that vary no more than this many times a Poisson count are taken for counts.
 _MAX_COUNT_DISPERSION = 2
+# The row with the largest error may add this share to the squared errors of all the others.
+_MAX_SHARE_OF_ONE_ROW = 0.25
 
 
 class Profile(NamedTuple):
@@ -27,30 +33,6 @@ class Profile(NamedTuple):
 
     dispersion: float
     log_likelihood: float
-
-
-def _log_density_at_mean(log_size: Array, power: float) -> Array:
-    """Return log(y f(y; y))."""
-    size = np.exp(log_size)
-    result: Array = (log_size - np.log(2 * np.pi)) / 2  # The saddle point, for large sizes.
-    if power == 2:
-        small = size < 1e6
-        result[small] = (size * (log_size - 1) - special.gammaln(size))[small]
-        return result
-    # A Poisson number of Gamma claims, whose series is Wright's generalised Bessel function.
-    shape = (2 - power) / (power - 1)
-    claims, log_claims = size / (2 - power), log_size - np.log(2 - power)
-    log_argument = log_claims + shape * (log_claims + np.log(shape))
-    series = log_argument - special.gammaln(shape)  # Its first term, for small sizes.
-    small = claims * min(shape, 1 / shape) < 300
-    middle = small & (log_argument > -30)
-    series[middle] = special.log_wright_bessel(shape, 0, np.exp(log_argument[middle]))
-    result[small] = (series - claims * (1 + shape))[small]
-    return result
-
-
-def _pearson(rate: Array, mean: Array, weight: Array, power: float) -> float:
-    return float(np.mean(weight * (rate - mean) ** 2 / mean**power))
 
 
 class Likelihood:
@@ -65,36 +47,48 @@ class Likelihood:
         self._log_rate, self._log_weight = np.log(rate[positive]), np.log(weight[positive])
 
     def _half_deviance(self, power: float) -> float:
-        rate, mean, weight = self._rows
+        rate, _, weight = self._rows
         scale = weight * np.exp((2 - power) * self._log_mean)
         log_ratio = self._log_rate - self._log_mean[self._positive]
-        # With r = y / μ, half of d is μ^(2-p) times (r - r^(2-p)) / (p-1) - (r^(2-p) - 1) / (2-p).
         half = np.full(len(rate), 1 / (2 - power) if power < 2 else np.inf)
-        curved = log_ratio * special.exprel((2 - power) * log_ratio)
-        ratio = rate[self._positive] / mean[self._positive]
-        half[self._positive] = (ratio - 1 - curved) / (power - 1)
+        half[self._positive] = half_deviance(log_ratio, power)
         return float(np.sum(scale * half))
 
+    def dispersion(self, power: float) -> float:
+        """Return the φ at which the variances of the rows' totals add up to their squared errors.
+
+        Pearson's estimate, a mean of ratios, is at the mercy of one surprise on a tiny mean. This
+        ratio of sums is not. Against one enormous total, the largest error is cut to the second
+        largest, or to a share of the rest if that is more.
+        """
+        rate, mean, weight = self._rows
+        squares = (weight * (rate - mean)) ** 2
+        if len(self._positive) > 1:  # A lone claim is all that there is to know of the variance.
+            worst = int(squares.argmax())
+            largest, squares[worst] = squares[worst], 0
+            squares[worst] = min(largest, max(squares.max(), _MAX_SHARE_OF_ONE_ROW * squares.sum()))
+        return float(squares.sum() / np.sum(weight * mean**power))
+
     def profile(self, power: float) -> Profile:
-        """Maximise over φ. Next to power 1, which has no density, φ is Pearson's estimate."""
+        """Maximise over φ. Next to power 1, which has no density, φ is :meth:`dispersion`."""
         if power < _POWERS[0]:
-            return Profile(_pearson(*self._rows, power), np.nan)
-        half_deviance = self._half_deviance(power)
-        if half_deviance <= 0:
+            return Profile(self.dispersion(power), np.nan)
+        misfit = self._half_deviance(power)
+        if misfit <= 0:
             return Profile(0.0, np.inf)
-        # The step resolves the density's peaks, which sharpen toward power 1. If all sizes were
-        # large, φ would be the saddle point's; if all were small, (p - 1) / 2 of that.
-        step = 0.05 * np.sqrt(power - 1)
-        highest = np.log(2 * half_deviance / len(self._positive)) + 1
+        step = grid_step(power)
+        # If all sizes were large, φ would be the saddle point's; if all were small, (p - 1) / 2 of
+        # that.
+        highest = np.log(2 * misfit / len(self._positive)) + 1
         n_trials = int((2 - np.log((power - 1) / 2)) / step)
         place = (self._log_weight + (2 - power) * self._log_rate - highest) / step
         first = np.floor(place.min())
         share, below = np.modf(place - first)
         bins = below.astype(np.intp)
         counts = np.bincount(bins, 1 - share, bins.max() + 2) + np.bincount(bins + 1, share)
-        table = _log_density_at_mean(step * (first + np.arange(len(counts) + n_trials - 1)), power)
+        table = log_height(step * (first + np.arange(len(counts) + n_trials - 1)), power)
         dispersions = np.exp(highest - step * np.arange(n_trials))
-        values = np.correlate(table, counts) - half_deviance / dispersions
+        values = np.correlate(table, counts) - misfit / dispersions
 
         best = int(np.clip(values.argmax(), 1, n_trials - 2))
         before, at, after = values[best - 1 : best + 2]
@@ -106,7 +100,7 @@ class Likelihood:
 
     def best_power(self, *, whole_totals: bool) -> float:
         """Return the most likely power, or 1 for counts."""
-        if whole_totals and _pearson(*self._rows, 1) <= _MAX_COUNT_DISPERSION:
+        if whole_totals and self.dispersion(1) <= _MAX_COUNT_DISPERSION:
             return 1.0
 
         def loss(power: float) -> float:

@@ -1,0 +1,202 @@
+"""Chooses a law and its shape, by the likelihood of rows around their out-of-fold means."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy import linalg, optimize, special
+
+from ..columns import Array
+from .shape import POWERS, Rows, Shape
+
+# What a parameter must add to the log likelihood: between Akaike's price and Schwarz's.
+_PRICE = 2.0
+_MOST_PARTS = 4
+# A mixture has a part for at most every so many positive totals.
+_ROWS_FOR_A_PART = 40
+# A climb ends when a step adds less than this to the log likelihood of each row.
+_LEAST_GAIN = 1e-5
+_MOST_STEPS = 40
+# The standard deviations of normal priors, which settle whatever the rows leave open.
+_LINE_PRIOR = 5, 0.5, 0.25, 0.5
+_PRIORS = {
+    "spread": _LINE_PRIOR,
+    "nonzero": _LINE_PRIOR,
+    "logits": 4,
+    "locations": 3,
+    "widths": 3,
+    "narrowing": 3,
+    "power": 2,
+}
+# No parameter moves further than this in a climb, so that no trial overflows.
+_LONGEST_MOVE = 12
+
+
+class Evidence(NamedTuple):
+    """Totals, their weights with a mean of 1, and the rows that they belong to."""
+
+    total: Array
+    weight: Array
+    rows: Rows
+
+
+class Fit(NamedTuple):
+    """A law with its most likely shape."""
+
+    name: str
+    shape: Shape
+    #: The middle of the prior.
+    usual: Shape
+    #: The log likelihood, less the price of the parameters.
+    merit: float
+
+
+def _free(shape: Shape) -> list[str]:
+    """Name the arrays to fit. A single part has no weight, place or width of its own."""
+    fixed = ("logits", "locations", "widths") if len(shape.logits) == 1 else ()
+    return [name for name in _PRIORS if len(getattr(shape, name)) and name not in fixed]
+
+
+def climb(evidence: Evidence, name: str, start: Shape, usual: Shape) -> Fit:
+    """Maximise the likelihood, under a weak prior around the `usual` shape."""
+    total, weight, rows = evidence
+    if not (free := _free(start)):
+        return Fit(name, start, usual, float(weight @ start.scores(total, rows)[0]))
+    sizes = [len(getattr(start, each)) for each in free]
+    origin, centre = (np.concatenate([getattr(s, each) for each in free]) for s in (start, usual))
+    priors = [np.broadcast_to(_PRIORS[each], size) for each, size in zip(free, sizes, strict=True)]
+    precision = np.concatenate(priors) ** -2.0
+
+    def shape_at(values: Array) -> Shape:
+        arrays = np.split(values, np.cumsum(sizes)[:-1])
+        return replace(start, **dict(zip(free, arrays, strict=True)))  # type: ignore[arg-type]
+
+    def scores(values: Array) -> tuple[Array, Array]:
+        log_likelihood, slopes = shape_at(values).scores(total, rows)
+        lines = [slopes[each] * (rows.terms if slopes[each].ndim == 1 else 1) for each in free]
+        return log_likelihood, np.concatenate(lines)
+
+    # The scores' covariance is near the Hessian. In coordinates where it is the identity, a
+    # quasi-Newton method starts with the right scales, and needs few steps. Scores are tamed first,
+    # since one outlier's square would otherwise make every step tiny.
+    first = scores(origin)
+    tame = first[1] * np.sqrt(weight / (1 + np.sum(first[1] ** 2, axis=0) / 100))
+    root = linalg.cholesky(tame @ tame.T + np.diag(precision + 1), lower=True)
+    basis = linalg.solve_triangular(root, np.eye(len(origin)), lower=True).T * np.sqrt(len(total))
+    basis /= 4
+
+    def values_at(point: Array) -> Array:
+        return origin + np.clip(basis @ point, -_LONGEST_MOVE, _LONGEST_MOVE)
+
+    def loss(point: Array) -> tuple[float, Array]:
+        values = values_at(point)
+        log_likelihood, slopes = scores(values) if point.any() else first
+        pull = precision * (values - centre)
+        value = pull @ (values - centre) / 2 - weight @ (log_likelihood - first[0])
+        return value / len(total), (pull - slopes @ weight) @ basis / len(total)
+
+    options = {"maxfun": _MOST_STEPS, "ftol": _LEAST_GAIN, "gtol": 2e-4, "maxls": 8, "maxcor": 20}
+    best = optimize.minimize(loss, 0 * origin, jac=True, method="L-BFGS-B", options=options)
+    merit = weight @ first[0] - best.fun * len(total) - _PRICE * _n_parameters(start, rows)
+    return Fit(name, shape_at(values_at(best.x)), usual, float(merit))
+
+
+def _n_parameters(shape: Shape, rows: Rows) -> int:
+    n_lines = bool(len(shape.spread)) + bool(len(shape.nonzero))
+    n_terms = 2 + bool(rows.terms[-1].any())  # The bend is held too firmly to count.
+    return n_lines * n_terms + 3 * (len(shape.logits) - 1) + len(shape.narrowing) + len(shape.power)
+
+
+def _plain(evidence: Evidence, name: str, family: str, *, extra_zeros: bool = False) -> Fit:
+    """Fit one part, from a start that moments give."""
+    total, weight, rows = evidence
+    # One more zero and one more positive total keep the share away from its ends.
+    positive = (weight @ (total > 0) + 1) / (len(total) + 2)
+    error, size = np.abs(total - rows.mean), rows.mean
+    if family == "gamma" and extra_zeros and total.any():
+        error, size = (total > 0) * np.abs(total - size / positive), (total > 0) * size / positive
+    spread = 2 * (weight @ error / (weight @ size)) ** 2
+    if family == "counts":
+        spread = min(spread, 1)
+    elif family == "tweedie":
+        spread = spread if total.all() else -2 / np.log1p(-positive)
+    rate_slope = -0.5 if family == "tweedie" else 0
+    exposure_slope = -positive if extra_zeros and family == "gamma" else -1
+    shape = Shape(family, np.array([np.log(spread + 1e-10), rate_slope, 0, exposure_slope]))
+    if family == "tweedie":
+        shape = replace(shape, power=special.logit([(1.5 - POWERS[0]) / np.ptp(POWERS)]))
+    if extra_zeros:
+        zeros = (1 - positive) / (3 if family == "counts" else 1)
+        shape = replace(shape, nonzero=np.array([np.log(-np.log(zeros)), 0.5, 0, 1]))
+    return climb(evidence, name, shape, shape)
+
+
+def _with_one_more_part(evidence: Evidence, fit: Fit, *, narrow: bool = False) -> Fit:
+    """Split a rarer and wider part off the last. If `narrow`, the others become narrow."""
+    shape = fit.shape
+    start = replace(
+        shape,
+        logits=np.r_[shape.logits, shape.logits[-1] - 2.5],
+        locations=np.r_[shape.locations, shape.locations[-1] + 1],
+        widths=np.r_[shape.widths[:-1], shape.widths[-1] - 0.3, shape.widths[-1] + 0.7],
+    )
+    # The last part is never narrow, so that no count is impossible.
+    if narrow or len(shape.narrowing):
+        start = replace(start, narrowing=np.r_[shape.narrowing, -0.5])
+    if narrow:
+        # A spread that has shrunk to nothing would have no slope to grow along.
+        least = -np.log(4 + 4 * np.median(evidence.rows.mean))
+        start = replace(start, spread=np.r_[max(shape.spread[0], least), shape.spread[1:]])
+    zeros = {name: 0 * getattr(start, name) for name in ("logits", "locations", "widths")}
+    usual = replace(fit.usual, narrowing=0 * start.narrowing, **zeros)
+    name = "count_mixture" if shape.family == "counts" else "gamma_mixture"
+    return climb(evidence, name, start, usual)
+
+
+def _grown(evidence: Evidence, fit: Fit) -> Fit:
+    """Add parts for as long as each pays its price."""
+    most = min(_MOST_PARTS, np.count_nonzero(evidence.total) // _ROWS_FOR_A_PART)
+    while len(fit.shape.logits) < most:
+        if not (larger := _with_one_more_part(evidence, fit)).merit > fit.merit:
+            break
+        fit = larger
+    return fit
+
+
+def _count_fits(evidence: Evidence) -> Iterator[Fit]:
+    total, weight, rows = evidence
+    yield (best := _plain(evidence, "negative_binomial", "counts"))
+    chance = np.exp(best.shape.mixture(rows).log_density(0 * total))
+    if weight @ ((total == 0) - chance) > np.sqrt(weight @ (chance * (1 - chance))):
+        best = max(best, _plain(evidence, "count_mixture", "counts", extra_zeros=True), key=_merit)
+    # Counts may be narrow if they lie about as near their means as a Poisson's would, or nearer.
+    nearness = np.exp(-((total - rows.mean) ** 2) / (2 * rows.mean))
+    if weight @ nearness > 0.6 * len(total) and np.count_nonzero(total) >= _ROWS_FOR_A_PART:
+        best = max(best, _with_one_more_part(evidence, best, narrow=True), key=_merit)
+    yield _grown(evidence, best)
+
+
+def _merit(fit: Fit) -> float:
+    return fit.merit
+
+
+def best_fit(evidence: Evidence, laws: tuple[str, ...]) -> Fit:
+    """Return the best of some laws. A mixture of one part goes by its plain name, if allowed."""
+    fits: list[Fit] = []
+    if "poisson" in laws:
+        fits.append(climb(evidence, "poisson", Shape("counts"), Shape("counts")))
+    if "tweedie" in laws:
+        fits.append(_plain(evidence, "tweedie", "tweedie"))
+    if "count_mixture" in laws:
+        fits.extend(_count_fits(evidence))
+    elif "negative_binomial" in laws:
+        fits.append(_plain(evidence, "negative_binomial", "counts"))
+    if "gamma_mixture" in laws:
+        has_zeros = not evidence.total.all()
+        name = "gamma_mixture" if has_zeros else "gamma"
+        fits.append(_grown(evidence, _plain(evidence, name, "gamma", extra_zeros=has_zeros)))
+    elif "gamma" in laws:
+        fits.append(_plain(evidence, "gamma", "gamma"))
+    best = max(fits, key=_merit)
+    return best if best.name in laws else best._replace(name=laws[-1])

@@ -1,0 +1,107 @@
+"""Everything that a model knows of a total besides its mean, and how that is saved."""
+
+import json
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+import xgboost
+
+from ..columns import Array, Features
+from .distribution import Distribution
+from .fitting import Evidence, best_fit, climb
+from .held_out import HeldOut, level_error, thinned
+from .laws import FAMILIES, suitable_laws
+from .mixture import Mixture
+from .shape import Rows, Shape, terms_of
+from .trees import grow_trees, offsets_of
+
+# Raise this whenever saved numbers would mean another law, and go on reading the earlier formats.
+_FORMAT = 1
+_ARRAYS = [each.name for each in fields(Shape) if each.name != "family"]
+# A shape has some twenty numbers, which this many rows settle. Trees can use more.
+_ROWS_FOR_SHAPE = 10_000
+_ROWS_FOR_TREES = 40_000
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Turns predicted means into distributions."""
+
+    #: The law, as the parameter `distribution` names it.
+    name: str
+    shape: Shape
+    #: The middle log rate and log exposure of the training rows.
+    origin: tuple[float, float]
+    trees: dict[str, xgboost.Booster]
+    level_error: float
+
+    def distribution(self, mean: Array, exposure: Array, features: Features) -> Distribution:
+        """Return the laws of rows with these expected totals. A row that expects 0 is surely 0."""
+        mean = np.array(mean, np.float64)
+        is_live = mean > 0
+        safe_mean, safe_exposure = np.where(is_live, mean, 1), np.where(is_live, exposure, 1)
+        offsets = offsets_of(self.trees, features) if len(mean) else {}
+        rows = Rows(safe_mean, terms_of(safe_mean, safe_exposure, self.origin), offsets)
+        zero, parts = self.shape.mixture(rows)
+        parts = tuple(part._replace(weight=part.weight * is_live) for part in parts)
+        return Distribution(Mixture(np.where(is_live, zero, 1), parts), mean, self.level_error)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return plain JSON. The trees are in XGBoost's own format."""
+        return {
+            "format": _FORMAT,
+            "law": self.name,
+            "origin": list(self.origin),
+            "level_error": self.level_error,
+            "shape": {name: getattr(self.shape, name).tolist() for name in _ARRAYS},
+            "trees": {name: json.loads(each.save_raw("json")) for name, each in self.trees.items()},
+        }
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any]) -> Self:
+        """Read what :meth:`to_dict` returned, in this version or an earlier one."""
+        try:
+            if saved["format"] != _FORMAT:
+                raise ValueError(f"its format is {saved['format']!r}, which needs a later version")
+            arrays = {name: np.array(saved["shape"][name], np.float64) for name in _ARRAYS}
+            log_rate, log_exposure = map(float, saved["origin"])
+            trees = {
+                name: xgboost.Booster(model_file=bytearray(json.dumps(model), "utf-8"))
+                for name, model in saved["trees"].items()
+            }
+            shape = Shape(FAMILIES[saved["law"]], **arrays)
+            origin, error = (log_rate, log_exposure), float(saved["level_error"])
+            # Damaged numbers are found now, by making the law of one row.
+            ones = np.ones(1)
+            probe = shape.mixture(Rows(ones, terms_of(ones, ones, origin), {}))
+            if not np.isfinite([*probe.moments(), [error]]).all():
+                raise ValueError("it has a number that is not finite")
+        except (AttributeError, IndexError, KeyError, TypeError, ValueError) as cause:
+            raise ValueError(f"The model's distribution cannot be read: {cause}.") from cause
+        return cls(saved["law"], shape, origin, trees, error)
+
+
+def fit_spread(rows: HeldOut, *, law: str, power: float, n_jobs: int | None) -> Spread:
+    """Fit the named law, or under "auto" the best that suits the totals."""
+    many = thinned(rows, _ROWS_FOR_TREES)
+    few = thinned(many, _ROWS_FOR_SHAPE)
+    origin = (
+        float(np.median(np.log(few.mean / few.exposure))),
+        float(np.median(np.log(few.exposure))),
+    )
+
+    def evidence(some: HeldOut, trees: dict[str, xgboost.Booster]) -> Evidence:
+        terms = terms_of(some.mean, some.exposure, origin)
+        offsets = offsets_of(trees, some.features)
+        return Evidence(some.total, some.weight, Rows(some.mean, terms, offsets))
+
+    counted = rows.weight > 0
+    laws = (
+        suitable_laws(rows.total[counted], rows.mean[counted], power) if law == "auto" else (law,)
+    )
+    fit = best_fit(evidence(few, {}), laws)
+    if trees := grow_trees(fit.shape, evidence(many, {}), many, n_jobs):
+        # What the trees now explain, the parts no longer have to.
+        fit = climb(evidence(few, trees), fit.name, fit.shape, fit.usual)
+    return Spread(fit.name, fit.shape, origin, trees, level_error(rows))
