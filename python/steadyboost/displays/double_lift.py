@@ -6,8 +6,8 @@ from typing import Any, Self
 import pandas as pd
 from matplotlib.axes import Axes
 
-from .base import Display
-from .rates import equal_bands, predictions_of, rate_rows, rates_by, rounded
+from .base import RatesDisplay, draw_rates
+from .rates import equal_bands, predictions_of, rate_rows, rates_by, rounded, table_and_interval
 
 
 def double_lift_table(
@@ -21,7 +21,7 @@ def double_lift_table(
     )
 
 
-class DoubleLiftDisplay(Display):
+class DoubleLiftDisplay(RatesDisplay):
     """Two models against the observed rates, in bands ordered by the ratio of their predictions.
 
     They differ the most at the ends. The better one is nearer the observed rates there.
@@ -32,19 +32,25 @@ class DoubleLiftDisplay(Display):
         The ``exposure``, the ``observed`` rate and the ``first`` and ``second`` model's, by band.
     names : pair of str
         What the chart calls the models.
+    interval : DataFrame, optional
+        The ``low`` and ``high`` end of each error bar.
 
     Attributes
     ----------
     table : DataFrame
         The numbers behind the chart.
+    interval : DataFrame
+        For each row of the table, the ``low`` and ``high`` end of a 95% interval for the true rate.
     ax_ : matplotlib.axes.Axes
         The axes of the last plot.
     figure_ : matplotlib.figure.Figure
         The figure that holds them.
     """
 
-    def __init__(self, table: pd.DataFrame, names: Sequence[str]) -> None:
-        super().__init__(table)
+    def __init__(
+        self, table: pd.DataFrame, names: Sequence[str], interval: pd.DataFrame | None = None
+    ) -> None:
+        super().__init__(table, interval)
         self.names = names
 
     @classmethod
@@ -89,8 +95,9 @@ class DoubleLiftDisplay(Display):
         ValueError
             If an amount is negative or not finite, or the lengths differ.
         """
-        table = double_lift_table(y, first, second, exposure, sample_weight, n_bands)
-        return cls(table, names).plot(ax)
+        chart = double_lift_table(y, first, second, exposure, sample_weight, n_bands)
+        table, interval = table_and_interval(chart)
+        return cls(table, names, interval).plot(ax)
 
     @classmethod
     def from_estimators(cls, first: Any, second: Any, X: Any, y: Any, **options: Any) -> Self:
@@ -124,4 +131,4 @@ class DoubleLiftDisplay(Display):
     def _draw(self, axes: Axes) -> None:
         first, second = self.names
         title = f"Band of equal exposure, by {first} / {second}"
-        self._draw_rates(axes, title, {"first": first, "second": second})
+        draw_rates(axes, self._with_interval(), title, {"first": first, "second": second})

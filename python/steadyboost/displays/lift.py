@@ -5,8 +5,8 @@ from typing import Any, Self
 import pandas as pd
 from matplotlib.axes import Axes
 
-from .base import Display
-from .rates import equal_bands, predictions_of, rate_rows, rates_by, rounded
+from .base import RatesDisplay, draw_rates
+from .rates import equal_bands, predictions_of, rate_rows, rates_by, rounded, table_and_interval
 
 
 def lift_table(
@@ -18,18 +18,22 @@ def lift_table(
     return rates_by(rows, bands).rename_axis("band")
 
 
-class LiftDisplay(Display):
+class LiftDisplay(RatesDisplay):
     """Observed and predicted rates, in bands of equal exposure ordered by the predicted rate.
 
     Parameters
     ----------
     table : DataFrame
         The ``exposure``, and the ``observed`` and ``predicted`` rate, of each band.
+    interval : DataFrame, optional
+        The ``low`` and ``high`` end of each error bar.
 
     Attributes
     ----------
     table : DataFrame
         The numbers behind the chart.
+    interval : DataFrame
+        For each row of the table, the ``low`` and ``high`` end of a 95% interval for the true rate.
     ax_ : matplotlib.axes.Axes
         The axes of the last plot.
     figure_ : matplotlib.figure.Figure
@@ -74,7 +78,8 @@ class LiftDisplay(Display):
         ValueError
             If an amount is negative or not finite, or the lengths differ.
         """
-        return cls(lift_table(y, y_pred, exposure, sample_weight, n_bands)).plot(ax)
+        chart = lift_table(y, y_pred, exposure, sample_weight, n_bands)
+        return cls(*table_and_interval(chart)).plot(ax)
 
     @classmethod
     def from_estimator(cls, estimator: Any, X: Any, y: Any, **options: Any) -> Self:
@@ -105,6 +110,5 @@ class LiftDisplay(Display):
         return cls.from_predictions(y, y_pred, exposure=exposure, **options)
 
     def _draw(self, axes: Axes) -> None:
-        self._draw_rates(
-            axes, "Band of equal exposure, by predicted rate", {"predicted": "Predicted"}
-        )
+        title = "Band of equal exposure, by predicted rate"
+        draw_rates(axes, self._with_interval(), title, {"predicted": "Predicted"})

@@ -5,49 +5,50 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from pandas.api.types import is_bool_dtype, is_numeric_dtype
+from pandas.api.types import is_numeric_dtype
 
 from ..columns import as_series, read_series, read_table
-from .base import Display
-from .rates import equal_bands, predictions_of, rate_rows, rates_by
+from .bands import bands_of
+from .base import MOST_MARKS, RatesDisplay, draw_rates
+from .rates import predictions_of, rate_rows, rates_by, table_and_interval
+
+# So many numbered levels may be ages or years. More are likelier to be codes, in no useful order.
+_MOST_NUMBERED_LEVELS = 120
+# Pale, and unlike the grey of the intervals.
+_BAR_COLOUR = "#f3e6c4"
 
 
-def _band_labels(bands: set[tuple[float, float]]) -> dict[float, str]:
-    """Name each band, by its lower end, with the fewest decimals that tell the bands apart."""
-
-    def text(value: float, digits: int) -> str:
-        return f"{value:.0f}" if 10**digits <= abs(value) < 1e15 else f"{value:.{digits}g}"
-
-    digits = next(d for d in range(3, 18) if len({text(low, d) for low, _ in bands}) == len(bands))
-    ends = {low: dict.fromkeys([text(low, digits), text(high, digits)]) for low, high in bands}
-    return {low: " to ".join(texts) for low, texts in ends.items()}
-
-
-def feature_table(
+def feature_charts(
     y: Any, y_pred: Any, values: Any, exposure: Any, sample_weight: Any, n_bands: int
-) -> pd.DataFrame:
-    """Return the observed and predicted rate for each level of a feature, or band of its values."""
+) -> tuple[pd.DataFrame, pd.DataFrame | None]:
+    """Return the rates of each level or band of a feature, and of fewer if those are too many."""
     rows = rate_rows(y, {"predicted": y_pred}, exposure, sample_weight)
     column = as_series(read_series(values))
     if len(column) != len(y):
         raise ValueError(f"The feature has {len(column)} values, for {len(y)} totals.")
     column = column.iloc[rows.index].set_axis(rows.index).infer_objects()
-    present = column.dropna()
-    if is_numeric_dtype(column) and not is_bool_dtype(column):
-        bands = equal_bands(present.to_numpy(float), rows["exposure"][present.index], n_bands)
-        keys = bands if present.nunique() > n_bands else present
-        low, high = (present.groupby(keys).transform(end) for end in ("min", "max"))
-        labels = _band_labels(set(zip(low, high, strict=True)))
-        table = rates_by(rows, low.reindex(rows.index).astype(float)).rename(index=labels)
-    else:
-        table = rates_by(rows, column)
-    return table.set_axis(["(missing)" if pd.isna(label) else label for label in table.index])
+    bands = bands_of(column, rows["exposure"], n_bands)
+    chart = rates_by(rows, column if bands is None else bands)
+    levels = chart.index
+    chart = chart.set_axis(["(missing)" if pd.isna(label) else label for label in levels])
+    is_numbered = is_numeric_dtype(pd.Index(levels.dropna().tolist()))
+    if bands is not None or len(chart) <= (_MOST_NUMBERED_LEVELS if is_numbered else MOST_MARKS):
+        return chart, None
+
+    largest = np.argsort(-chart["exposure"].to_numpy(), kind="stable")[: MOST_MARKS - 1]
+    level = column.groupby(column, observed=True, dropna=False).ngroup()
+    rest = rows[~level.isin(largest)]
+    others = rates_by(rest, np.full(len(rest), f"({len(chart) - len(largest):,} others)"))
+    # A bar of their whole exposure would dwarf the rest.
+    return chart, pd.concat([chart.iloc[largest], others.assign(exposure=0.0)])
 
 
-class ObservedPredictedDisplay(Display):
+class ObservedPredictedDisplay(RatesDisplay):
     """Observed and predicted rates by one feature, over bars of the exposure behind them.
 
-    A number with more than `n_bands` values is cut into bands of about equal exposure.
+    A number or date with more than `n_bands` values is cut into bands of about equal exposure. Of a
+    factor with too many levels to read, the chart shows the largest and pools the others. The table
+    has them all.
 
     Parameters
     ----------
@@ -55,20 +56,32 @@ class ObservedPredictedDisplay(Display):
         The ``exposure``, and the ``observed`` and ``predicted`` rate, of each level or band.
     name : str
         What the chart calls the feature.
+    interval : DataFrame, optional
+        The ``low`` and ``high`` end of each error bar.
+    digest : DataFrame, optional
+        What to draw in place of the table and the interval, with the columns of both.
 
     Attributes
     ----------
     table : DataFrame
         The numbers behind the chart.
+    interval : DataFrame
+        For each row of the table, the ``low`` and ``high`` end of a 95% interval for the true rate.
     ax_ : matplotlib.axes.Axes
         The axes of the last plot.
     figure_ : matplotlib.figure.Figure
         The figure that holds them.
     """
 
-    def __init__(self, table: pd.DataFrame, name: str) -> None:
-        super().__init__(table)
-        self.name = name
+    def __init__(
+        self,
+        table: pd.DataFrame,
+        name: str,
+        interval: pd.DataFrame | None = None,
+        digest: pd.DataFrame | None = None,
+    ) -> None:
+        super().__init__(table, interval)
+        self.name, self._digest = name, digest
 
     @classmethod
     def from_predictions(
@@ -92,7 +105,7 @@ class ObservedPredictedDisplay(Display):
         y_pred : array-like of shape (n_rows,)
             The predicted total of each row.
         values : array-like of shape (n_rows,)
-            The feature's number or label in each row.
+            The feature's number, date or label in each row.
         exposure : array-like of shape (n_rows,), optional
             The exposure of each row. Without it, every row has 1.
         sample_weight : array-like of shape (n_rows,), optional
@@ -114,8 +127,10 @@ class ObservedPredictedDisplay(Display):
         ValueError
             If an amount is negative or not finite, or the lengths differ.
         """
-        table = feature_table(y, y_pred, values, exposure, sample_weight, n_bands)
-        return cls(table, str(name or getattr(values, "name", None) or "Feature")).plot(ax)
+        chart, digest = feature_charts(y, y_pred, values, exposure, sample_weight, n_bands)
+        table, interval = table_and_interval(chart)
+        name = str(name or getattr(values, "name", None) or "Feature")
+        return cls(table, name, interval, digest).plot(ax)
 
     @classmethod
     def from_estimator(
@@ -158,9 +173,15 @@ class ObservedPredictedDisplay(Display):
         return cls.from_predictions(y, y_pred, values, exposure=exposure, **options)
 
     def _draw(self, axes: Axes) -> None:
-        self._draw_rates(axes, self.name, {"predicted": "Predicted"}, joined=False)
-        bars = axes.twinx()
-        bars.bar(np.arange(len(self.table)), self.table["exposure"], color="0.88")
-        bars.set(ylabel="Exposure (bars)", ylim=(0, 3 * self.table["exposure"].max()))
+        chart, title = self._digest, f"{self.name}, from the most exposure down"
+        if chart is None:
+            chart, title = self._with_interval(), self.name
+        draw_rates(axes, chart, title, {"predicted": "Predicted"}, joined=False)
+        bars, exposure = axes.twinx(), chart["exposure"]
+        if len(chart) > MOST_MARKS:
+            bars.stairs(exposure, np.arange(len(chart) + 1) - 0.5, fill=True, color=_BAR_COLOUR)
+        else:
+            bars.bar(np.arange(len(chart)), exposure, color=_BAR_COLOUR)
+        bars.set(ylabel="Exposure (bars)", ylim=(0, 3 * exposure.max()))
         axes.set_zorder(bars.get_zorder() + 1)
         axes.patch.set_visible(False)

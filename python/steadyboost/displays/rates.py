@@ -8,6 +8,9 @@ import pandas as pd
 
 from ..columns import Array, as_amounts, as_rates
 from ..estimator import unwrap
+from .intervals import rate_intervals
+
+_ENDS = ["low", "high"]
 
 
 def predictions_of(estimator: Any, X: Any) -> tuple[Any, Any]:
@@ -45,8 +48,15 @@ def equal_bands(values: Any, weight: Any, n_bands: int) -> Any:
 
 
 def rates_by(rows: pd.DataFrame, keys: Any) -> pd.DataFrame:
-    """Add up the exposure of each group, and average its rates."""
+    """Return each group's exposure, its average rates, and the interval of the observed one."""
     rates = rows.columns.drop("exposure")
     totals = rows[rates].mul(rows["exposure"], axis=0).assign(exposure=rows["exposure"])
     sums = totals.groupby(keys, observed=True, dropna=False).sum()
-    return sums[["exposure"]].join(sums[rates].div(sums["exposure"], axis=0))
+    chart = sums[["exposure"]].join(sums[rates].div(sums["exposure"], axis=0))
+    chart[_ENDS] = rate_intervals(rows, keys).to_numpy()
+    return chart
+
+
+def table_and_interval(chart: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Part what :func:`rates_by` returned into the two frames that a display has."""
+    return chart.drop(columns=_ENDS), chart[_ENDS]

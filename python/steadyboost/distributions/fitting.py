@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import linalg, optimize, special
@@ -20,7 +20,7 @@ _LEAST_GAIN = 1e-5
 _MOST_STEPS = 40
 # The standard deviations of normal priors, which settle whatever the rows leave open.
 _LINE_PRIOR = 5, 0.5, 0.25, 0.5
-_PRIORS = {
+_PRIORS: dict[str, Any] = {
     "spread": _LINE_PRIOR,
     "nonzero": _LINE_PRIOR,
     "logits": 4,
@@ -87,7 +87,8 @@ def climb(evidence: Evidence, name: str, start: Shape, usual: Shape) -> Fit:
     basis /= 4
 
     def values_at(point: Array) -> Array:
-        return origin + np.clip(basis @ point, -_LONGEST_MOVE, _LONGEST_MOVE)
+        values: Array = origin + np.clip(basis @ point, -_LONGEST_MOVE, _LONGEST_MOVE)
+        return values
 
     def loss(point: Array) -> tuple[float, Array]:
         values = values_at(point)
@@ -116,7 +117,7 @@ def _plain(evidence: Evidence, name: str, family: str, *, extra_zeros: bool = Fa
     error, size = np.abs(total - rows.mean), rows.mean
     if family == "gamma" and extra_zeros and total.any():
         error, size = (total > 0) * np.abs(total - size / positive), (total > 0) * size / positive
-    spread = 2 * (weight @ error / (weight @ size)) ** 2
+    spread = 2 * float(weight @ error / (weight @ size)) ** 2
     if family == "counts":
         spread = min(spread, 1)
     elif family == "tweedie":
@@ -156,7 +157,7 @@ def _with_one_more_part(evidence: Evidence, fit: Fit, *, narrow: bool = False) -
 
 def _grown(evidence: Evidence, fit: Fit) -> Fit:
     """Add parts for as long as each pays its price."""
-    most = min(_MOST_PARTS, np.count_nonzero(evidence.total) // _ROWS_FOR_A_PART)
+    most = min(_MOST_PARTS, int(np.count_nonzero(evidence.total)) // _ROWS_FOR_A_PART)
     while len(fit.shape.logits) < most:
         if not (larger := _with_one_more_part(evidence, fit)).merit > fit.merit:
             break

@@ -1,6 +1,6 @@
 """The rows that a spread is fitted to."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,7 +39,7 @@ def thinned(rows: HeldOut, most: int) -> HeldOut:
     kept = np.flatnonzero(weight)
     if len(kept) > most:
         ratio = rows.total / rows.mean
-        merits = [1, rows.total > 0, ratio, np.abs(rows.total - rows.mean)]
+        merits: list[Any] = [1, rows.total > 0, ratio, np.abs(rows.total - rows.mean)]
         merit = np.sum([weight * each / (np.sum(weight * each) or 1) for each in merits], axis=0)
         chance = np.minimum(most * merit / merit.sum(), 1)
         # Even steps through the rows in order of their surprise leave little to luck.

@@ -61,7 +61,7 @@ class Mixture(NamedTuple):
     def log_density(self, x: Array) -> Array:
         """Return the log mass where there is an atom, and elsewhere the log density."""
         with np.errstate(divide="ignore"):
-            result = np.log(self.zero * (x == 0))
+            result: Array = np.log(self.zero * (x == 0))
             for weight, shift, law in self.parts:
                 own = law.log_density(np.maximum(x - shift, 0))
                 result = np.logaddexp(result, np.log(weight * (x >= shift)) + own)

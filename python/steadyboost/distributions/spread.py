@@ -75,7 +75,7 @@ class Spread:
             # Damaged numbers are found now, by making the law of one row.
             ones = np.ones(1)
             probe = shape.mixture(Rows(ones, terms_of(ones, ones, origin), {}))
-            if not np.isfinite([*probe.moments(), [error]]).all():
+            if not np.isfinite(np.r_[*probe.moments(), error]).all():
                 raise ValueError("it has a number that is not finite")
         except (AttributeError, IndexError, KeyError, TypeError, ValueError) as cause:
             raise ValueError(f"The model's distribution cannot be read: {cause}.") from cause

@@ -59,8 +59,8 @@ def summed(mixture: Mixture, group: NDArray[np.intp], n_groups: int, covariance:
 
     weight, _, law = mixture.parts[0]
     if isinstance(law, Tweedie):
-        sums = (total(weight * each) for each in (law.claims(), law.mean, law.variance()))
-        return _tweedie_sum(*sums, covariance)
+        variance = total(weight * law.variance()) + covariance
+        return _tweedie_sum(total(weight * law.claims()), total(weight * law.mean), variance)
 
     # These describe each row, and each sum, given that it falls in none of the parts to come.
     reached, moments, sum_moments = mixture.zero, np.zeros((3, len(group))), np.zeros((3, n_groups))
@@ -93,10 +93,10 @@ def summed(mixture: Mixture, group: NDArray[np.intp], n_groups: int, covariance:
     return Mixture(np.exp(log_none[0]), tuple(parts))
 
 
-def _tweedie_sum(claims: Array, mean: Array, variance: Array, covariance: Array) -> Mixture:
+def _tweedie_sum(claims: Array, mean: Array, variance: Array) -> Mixture:
     """Pool the rows' claims, and take their sizes for Gamma ones."""
     is_empty = mean == 0
     claims, mean = np.where(is_empty, 2, claims), np.where(is_empty, 1, mean)
-    spread = np.where(is_empty, 1, (variance + covariance) / mean**2)
+    spread = np.where(is_empty, 1, variance / mean**2)
     law = Tweedie(mean, spread, 1 / (spread * claims - 1))
     return Mixture(1.0 * is_empty, (Part(1.0 - is_empty, np.zeros(len(mean)), law),))

@@ -151,7 +151,8 @@ def log_height(log_size: Array, power: float) -> Array:
     # Past this size the height grows as its square root does, to within rounding.
     capped = np.minimum(log_size, np.log(_MOST_CLAIMS) / 1.25)
     height = Tweedie(ones, np.exp(-capped), shape * ones).log_density(ones)
-    return height + (log_size - capped) / 2
+    height += (log_size - capped) / 2
+    return height
 
 
 def grid_step(power: float) -> float:
