@@ -18,6 +18,7 @@ from . import (
     sets,
     speed,
     steps,
+    tuned,
     typical,
     workers,
 )
@@ -35,6 +36,7 @@ _BENCHMARKS = {
         quality,
         typical,
         effects,
+        tuned,
         estimator,
         workers,
         gpu,

@@ -4,7 +4,7 @@ from .amounts import Array, Rates, as_amounts, as_rates, total_name
 from .bad_rows import BadRows
 from .features import Features, as_dense_codes, as_matrix, take_rows
 from .layout import Columns
-from .tables import Table, as_series, read_series, read_table
+from .tables import Table, as_coded, as_series, read_series, read_table
 
 __all__ = [
     "Array",
@@ -14,6 +14,7 @@ __all__ = [
     "Rates",
     "Table",
     "as_amounts",
+    "as_coded",
     "as_dense_codes",
     "as_matrix",
     "as_rates",

@@ -29,6 +29,10 @@ from .training import booster_params
 class TweedieModel(XGBRegressor):
     """Everything of the two regressors but `fit`: their input, predictions and saved state."""
 
+    _state: State
+    power_: float
+    dispersion_: float
+
     def __init__(
         self,
         power: float | str = DEFAULT_POWER,
@@ -90,13 +94,12 @@ class TweedieModel(XGBRegressor):
         return booster_params(params, self.columns_) if self.__sklearn_is_fitted__() else params
 
     def _read_training(
-        self, X: Any, y: Any, weight: Any, power: float | None, earlier: State | None
+        self, table: Table, y: Any, weight: Any, power: float | None, earlier: State | None
     ) -> tuple[Columns, Sample]:
         if y is None:
             raise ValueError("fit requires y to be passed, but the target y is None.")
         if np.asarray(y).ndim == 2:
             column_or_1d(y, warn=True)
-        table = read_table(X)
         columns = self._marking(
             earlier.columns if earlier else Columns.of(table, self.exposure, self.baseline)
         )
@@ -119,11 +122,12 @@ class TweedieModel(XGBRegressor):
             return columns
         return replace(columns, missing=float(self.missing))
 
-    def _adopt(self, booster: xgboost.Booster, state: State) -> None:
+    def _adopt(self, booster: xgboost.Booster, state: State, **attributes: Any) -> None:
+        """Take over a booster, and set the other fitted attributes with it."""
         state.write(booster)
         # XGBoost's estimators keep their booster here, and have no public way to be given one.
         self._Booster, self._state = booster, state
-        self.power_, self.dispersion_ = state.power, state.dispersion
+        self.__dict__.update(attributes, power_=state.power, dispersion_=state.dispersion)
 
     def save_model(self, fname: Any) -> None:
         """Save the model with its power, columns and constraints, in a file that stock reads too.

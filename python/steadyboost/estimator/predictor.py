@@ -15,6 +15,12 @@ _TINY = float(np.finfo(np.float32).tiny)
 _ROWS_TO_COPY = 2000
 
 
+def positive(rates: Any) -> Array:
+    """Return a booster's rates in double precision, with any that underflowed lifted above 0."""
+    lifted: Array = np.maximum(rates, _TINY).astype(np.float64)
+    return lifted
+
+
 class Predictor(NamedTuple):
     """A booster, for features that `columns` has already matched."""
 
@@ -31,8 +37,7 @@ class Predictor(NamedTuple):
             rates = self.booster.inplace_predict(
                 self._quickest(features), iteration_range=rounds or (0, 0), validate_features=False
             )
-        positive: Array = np.maximum(rates, _TINY).astype(np.float64)
-        return positive
+        return positive(rates)
 
     def ask(self, features: Features, **options: Any) -> Any:
         """Return what :meth:`xgboost.Booster.predict` does under these options."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
+from ..columns import read_table
 from .base import TweedieModel
 from .boosters import open_model, resume
 from .parameters import interactions_to_fit, params_to_fit, power_to_fit, refuses_new
@@ -113,7 +114,7 @@ class XGBTweedieRegressor(TweedieModel):
         start, earlier = (None, None) if xgb_model is None else open_model(xgb_model)
         power, params = power_to_fit(self.power, earlier), params_to_fit(self.get_params(), earlier)
         refuse_new = refuses_new(self.handle_unknown)
-        columns, sample = self._read_training(X, y, sample_weight, power, earlier)
+        columns, sample = self._read_training(read_table(X), y, sample_weight, power, earlier)
         evals = evaluation_samples(
             columns, eval_set or [], sample_weight_eval_set, power, refuse_new=refuse_new
         )
@@ -129,6 +130,6 @@ class XGBTweedieRegressor(TweedieModel):
             booster, power, dispersion, scores = trainer.train(
                 power, evals, ticks, whole_totals=whole, verbose=verbose, start=start
             )
-        self._adopt(booster, State(power, dispersion, columns, trainer.kept, self.handle_unknown))
-        self.evals_result_ = scores
+        state = State(power, dispersion, columns, trainer.kept, self.handle_unknown)
+        self._adopt(booster, state, evals_result_=scores)
         return self

@@ -8,6 +8,7 @@ import xgboost
 
 from ..columns import Columns
 from ..columns.factors import Factor
+from ..distributions import Spread
 
 #: The parameters that say what kind of model it is, and so hold for any trees that are added.
 KEPT_PARAMS = (
@@ -24,6 +25,8 @@ _FORMAT = 3
 
 def _plain(value: Any) -> Any:
     """Convert what `json` cannot write: our own records, and arrays and sets of the user's."""
+    if isinstance(value, Spread):
+        return value.to_dict()
     if isinstance(value, State | Columns | Factor):
         return {field.name: getattr(value, field.name) for field in fields(value)}
     return value.tolist() if hasattr(value, "tolist") else list(value)
@@ -58,6 +61,10 @@ class State:
     ----------
     params : dict
         From :func:`kept_params`.
+    search : dict or None
+        What cross-validation tried and chose, if the model was tuned.
+    spread : Spread or None
+        How totals vary around their means, if the model was tuned.
     """
 
     power: float
@@ -65,6 +72,8 @@ class State:
     columns: Columns
     params: dict[str, Any]
     handle_unknown: str
+    search: dict[str, Any] | None = None
+    spread: Spread | None = None
 
     @classmethod
     def read(cls, booster: xgboost.Booster) -> Self:
@@ -77,6 +86,8 @@ class State:
         saved = _from_first_format(saved, booster) if version == 1 else saved
         columns = saved["columns"]
         columns["factors"] = {name: Factor(**each) for name, each in columns["factors"].items()}
+        if saved.get("spread"):
+            saved["spread"] = Spread.from_dict(saved["spread"])
         return cls(
             **saved | {"columns": Columns(**columns), "params": kept_params(saved["params"])}
         )

@@ -124,13 +124,16 @@ class Trainer:
             power = likeliest_power(likelihood, [self.sample, *evals], whole_totals=whole_totals)
         model = self._model(power, {"callbacks": [*(self.params["callbacks"] or []), *ticks]})
         predictor = self._boost(model, self.boosted, power, evals, verbose=verbose, xgb_model=start)
-        mean = self.finish(predictor)
+        mean = self._finish(predictor)
         likelihood = likelihood or Likelihood(self.sample.rate, mean, self.sample.weight)
-        return Trained(
-            predictor.booster, power, likelihood.profile(power).dispersion, model.evals_result_
-        )
+        return Trained(predictor.booster, power, likelihood.dispersion(power), model.evals_result_)
 
-    def finish(self, predictor: Predictor) -> Array:
+    def refit(self, power: float) -> tuple[xgboost.Booster, Array]:
+        """Return a finished booster of all rows, and its rates for them."""
+        predictor = self._boost(self._model(power, {}), self.boosted, power, [], verbose=False)
+        return predictor.booster, self._finish(predictor)
+
+    def _finish(self, predictor: Predictor) -> Array:
         """Price new labels and balance the total. Return the rates of the training rows."""
         totals = self.sample.relative(1)
         predicted = predictor.rates(totals.features)
@@ -138,6 +141,27 @@ class Trainer:
         price_new_labels(predictor, totals, predicted, additive="interactions" in self.kept)
         scale_predictions(predictor.booster, factor)
         return self.sample.means(factor * predicted)
+
+    def native_params(self, power: float, setting: dict[str, Any]) -> dict[str, Any]:
+        """Return the parameters of a `Booster`, with a setting for some that are not set."""
+        params = self._model(power, setting).get_xgb_params()
+        if "eta" in params:
+            params["learning_rate"] = params.pop("eta")
+        return params
+
+    def matrix(self, sample: Sample, bins: xgboost.DMatrix | None) -> xgboost.DMatrix:
+        """Return a sample as a `Booster` takes it, in the bins of another if there is one."""
+        params = self.params
+        fields = {
+            "data": self.columns.for_booster(sample.features),
+            "label": sample.rate,
+            "weight": None if (sample.weight == 1).all() else sample.weight,
+            "feature_weights": params["feature_weights"],
+            "nthread": params["n_jobs"],
+        }
+        if params["tree_method"] in ("exact", "approx"):
+            return xgboost.DMatrix(**fields)
+        return xgboost.QuantileDMatrix(**fields, ref=bins, max_bin=params["max_bin"])
 
     def _model(self, power: float, changes: dict[str, Any]) -> XGBModel:
         params = self.params | unset(self.defaults, self.params)
