@@ -19,6 +19,7 @@ from . import (
     speed,
     steps,
     tuned,
+    tuning_cost,
     typical,
     workers,
 )
@@ -37,6 +38,7 @@ _BENCHMARKS = {
         typical,
         effects,
         tuned,
+        tuning_cost,
         estimator,
         workers,
         gpu,

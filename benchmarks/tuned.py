@@ -25,6 +25,8 @@ _GLM = Model(fits.glum_splines, "other", validates=True)
 _INSURANCE = ("fremtpl2", "pg15", "ausprivauto", "ausautobi", "autoclaim")
 # A task of fewer rows is split three times. One split of a larger task is steady enough.
 _FEW_ROWS = 10_000
+# The tuned peers would take hours on more. Only the two largest French tasks have more.
+_MOST_ROWS = 100_000
 HEADER = ("Task", *_PEERS, "Our defaults", "Ours", "Ours / best peer", "Ours / GLM")
 
 
@@ -69,7 +71,7 @@ def run(data: Path | None, *, quick: bool) -> Iterator[tuple[str, ...]]:
     whole = []
     for title, tasks in task_sets(data, quick=quick).items():
         table = []
-        for task in tasks:
+        for task in (each.sample(_MOST_ROWS) for each in tasks):
             splits = 3 if len(task.total) < _FEW_ROWS and not quick else 1
             peers = [score(model, task, splits) for model in _PEERS.values()]
             plain, ours = gmean([_ours(task, number) for number in range(splits)])

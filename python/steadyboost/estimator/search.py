@@ -20,17 +20,20 @@ _ROWS_TO_COMPARE, _ROWS_IN_MEMORY = 50_000, 1_000_000
 _LONGEST_PATH, _MOST_ROUNDS = 120, 5000
 # The final model takes shorter steps than the trials: down to this rate, up to so many rounds.
 _FINEST_RATE, _FINAL_ROUNDS = 0.04, 400
-_STOCK = {"learning_rate": 0.3, "max_depth": 6}
+_DEFAULTS = {"learning_rate": 0.3, "max_depth": 6}
 
-_RATE = 0.2
-_START = {"max_depth": 6, "credibility": 0.1, "gamma": 0, "subsample": 0.7, "colsample_bynode": 0.6}
+# After the defaults, the search starts from here. Early stopping takes over from the threshold.
+_START = {"learning_rate": 0.2, "max_depth": 6, "credibility": 0.1, "gamma": 0}
+_START |= {"subsample": 0.7, "colsample_bynode": 0.6}
 # Stock's splits of a factor do not shrink its levels, which suits panels with little noise.
 _STOCK_SPLITS = [[{"max_cat_to_onehot": 4}]]
 # Each aspect has some directions. The search follows one while it gains, and else tries the next.
+# None unsets a parameter, so that it is estimated.
 _ASPECTS: list[list[list[dict[str, Any]]]] = [
     [[{"max_depth": 4}, {"max_depth": 2}], [{"max_depth": 9}]],
     [[{"subsample": 1.0, "colsample_bynode": 1.0}]],
-    [[{"credibility": 1.0}, {"gamma": None}], [{"credibility": 0.01}]],
+    [[{"credibility": 1.0}, {"gamma": None}]],
+    [[{"min_child_weight": 0}]],
 ]
 #: The most settings that a search tries.
 MOST_TRIALS = 3 + sum(len(steps) for aspect in _ASPECTS for steps in aspect)
@@ -74,7 +77,7 @@ class Search:
         self._n_rows = len(trainer.sample.rate)
         self.trials: list[Trial] = []
         self.out_of_time = False
-        defaults = _STOCK | trainer.defaults
+        defaults = _DEFAULTS | trainer.defaults
         most = defaults.pop("n_estimators", 100)
         self.best = self._run(unset(defaults, trainer.params), most, None)
 
@@ -128,7 +131,7 @@ class Search:
 
     def explore(self) -> None:
         """Try other settings than the defaults."""
-        current = self._try(_START | {"learning_rate": _RATE}) or self.best.trial
+        current = self._try(_START) or self.best.trial
         many = any(len(factor.labels) > 4 for factor in self._trainer.columns.factors.values())
         for aspect in [_STOCK_SPLITS] * many + _ASPECTS:
             before = current

@@ -99,9 +99,9 @@ def test_a_parameter_that_is_set_stays_fixed(monkeypatch, name, chosen, value):
 
     def watched(booster, data, iteration, **options):
         update(booster, data, iteration, **options)
-        if iteration == 0:
-            config = json.loads(booster.save_config())["learner"]["gradient_booster"]
-            seen.add(float(config["tree_train_param"][name]))
+        config = json.loads(booster.save_config())["learner"]
+        if config["objective"]["name"] == "reg:tweedie":  # The spread has trees of its own.
+            seen.add(float(config["gradient_booster"]["tree_train_param"][name]))
 
     monkeypatch.setattr(xgboost.Booster, "update", watched)
     tuned = model(cv=2, **{name: value}).fit(X[:500], Y[:500])
