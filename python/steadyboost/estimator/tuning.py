@@ -105,12 +105,13 @@ def tune(
         if power is None:
             pilot = Search(trainer, TRIAL_POWER, folds, deadline, bar)
             power = _find_power(trainer, pilot, whole_totals=whole_totals)
+            del pilot  # Its folds would double the memory.
         search = Search(trainer, power, folds, deadline, bar)
         search.explore()
         held_out = _out_of_fold(trainer, search, all_folds=True)
         chosen = search.final_setting()
         bar.update(bar.total - 1 - bar.n)
-        booster, fitted = replace(trainer, defaults=chosen).refit(power)
+        booster, fitted = replace(trainer, defaults=trainer.defaults | chosen).refit(power)
         bar.update()
     likelihood = _likelihood(trainer, held_out, fitted)
     assert likelihood is not None

@@ -13,7 +13,7 @@ from onnxmltools.convert.common.data_types import FloatTensorType
 from scipy import sparse
 
 from portfolios import portfolio
-from steadyboost import XGBTweedieRegressor
+from steadyboost import XGBTweedieRegressor, XGBTweedieRegressorCV
 
 X, Y, _ = portfolio()
 X["zone"] = pd.Categorical(np.where(X["age"] > 1, 70, np.where(X["age"] > -1, 5, 30)))
@@ -131,6 +131,20 @@ def test_mlflow_serves_a_logged_estimator_whole(run):
     np.testing.assert_array_equal(served.predict(X.iloc[:, ::-1]), fitted.predict(X))
     with pytest.raises(ValueError, match="'region' has 'abroad'"):
         served.predict(QUOTES)
+
+
+def test_the_tuned_estimator_with_a_baseline_takes_the_same_routes(run):
+    mlflow.xgboost.autolog(log_datasets=False, importance_types=[])
+    table, quotes = (each.assign(old=np.exp(each["age"] / 2)) for each in (X, QUOTES))
+    fitted = XGBTweedieRegressorCV(1.5, "years", 2, baseline="old", n_estimators=9, n_jobs=1)
+    fitted.fit(table, Y)
+    assert mlflow.get_run(run).outputs.model_outputs == []
+    uri = mlflow.xgboost.log_model(fitted, name="model", pip_requirements=[]).model_uri
+    served = mlflow.pyfunc.load_model(uri).predict(quotes)
+    np.testing.assert_array_equal(served, fitted.predict(quotes))
+    codes = fitted.features_of(quotes, as_codes=True)
+    factors = through_treelite(fitted.booster_for_codes(), codes).ravel()
+    np.testing.assert_allclose(factors * quotes["old"], fitted.predict_rate(quotes), rtol=2e-5)
 
 
 @pytest.mark.parametrize("power", [1.5, "auto"])
