@@ -133,5 +133,10 @@ def time_library(library: str, job: Job) -> Times:
     if predict:
         data = job.valid["data"]
         batch, row = (_best(partial(predict, x), _SECONDS)[0] for x in (data, data[:1]))
+    return Times(train, batch, row, peak_memory())
+
+
+def peak_memory() -> int:
+    """Return the most bytes that this process has held. `getrusage` would count its parent's."""
     (peak,) = re.findall(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text())
-    return Times(train, batch, row, 1024 * int(peak))
+    return 1024 * int(peak)

@@ -1,6 +1,5 @@
 """What the estimator that tunes itself costs, beside CatBoost's default fit and one of our own."""
 
-import resource
 import time
 import timeit
 from collections.abc import Iterator
@@ -15,6 +14,7 @@ from steadyboost.datasets import Task
 
 from . import fits
 from .builds import measure
+from .peers import peak_memory
 from .tasks import task_sets
 from .tuned import fit_tuned, numbered
 
@@ -24,16 +24,12 @@ HEADER = (
 )
 
 
-def _peak_memory() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-
-
 def _ours(train: Task, test: Task) -> tuple[float, ...]:
     """Measure in a process of its own. The memory is the whole process's, with the data."""
     XGBTweedieRegressor(train.power).fit(train.features, train.rate, train.weight)
-    one_fit, start = _peak_memory(), time.process_time()
+    one_fit, start = peak_memory(), time.process_time()
     model = fit_tuned(train)
-    seconds, memory = time.process_time() - start, _peak_memory() / one_fit
+    seconds, memory = time.process_time() - start, peak_memory() / one_fit
     booster = model.get_booster()
     predicting = min(timeit.repeat(lambda: model.predict_rate(test.features), number=1, repeat=3))
     size = booster.num_boosted_rounds(), len(booster.save_raw()) / 1000
