@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from xgboost.callback import TrainingCallback
 
 from ..columns import Array
+from .model_file import ModelFile
 
 Singles = NDArray[np.float32]
 
@@ -71,3 +73,56 @@ def lowered(values: Singles, edges: Singles) -> Singles:
     """Move each value down to the edge of its band, so that a tree can split only at the edges."""
     floors = np.append(np.fmin.reduce(values, initial=np.float32(np.inf)), edges)
     return np.where(np.isnan(values), values, floors[edges.searchsorted(values, "right")])
+
+
+def shortest(threshold: float, origin: float) -> float:
+    """Return the number of the fewest digits that a booster reads as this threshold."""
+    for digits in range(17):
+        number = float(f"{threshold + origin:.{digits}e}")
+        if as_single(number, origin) == threshold:
+            return number
+    raise ValueError(
+        f"The threshold {threshold} from the origin {origin} has more digits than a table can "
+        "hold. Subtract a constant from that column, and fit again."
+    )
+
+
+class TopBandOpener(TrainingCallback):
+    """Keeps the numbers of a top band together, however far above its edge they lie.
+
+    To part the blanks from all numbers, a tree takes a threshold of about twice the highest value
+    in its training data. After :func:`lowered` that value is only the last edge, so larger numbers
+    would go with the blanks. When training ends, this makes such thresholds infinite.
+
+    Parameters
+    ----------
+    floors : dict
+        The values that each feature with blanks has been lowered to, by its position.
+    """
+
+    def __init__(self, floors: dict[int, Singles]) -> None:
+        super().__init__()
+        self._floors = {feature: {-math.inf, *each.tolist()} for feature, each in floors.items()}
+        self._first_round = 0
+
+    def before_training(self, model: Any) -> Any:
+        """Note where any earlier fit ends, since its trees have other edges."""
+        self._first_round = model.num_boosted_rounds()
+        return model
+
+    def after_training(self, model: Any) -> Any:
+        """Edit the new trees."""
+        if not self._floors:
+            return model
+        file = ModelFile(model)
+        first = file.model["iteration_indptr"][self._first_round]
+        for position in range(first, len(file.model["trees"])):
+            tree = file.tree(position)
+            thresholds, features = tree["split_conditions"].tolist(), tree["split_indices"].tolist()
+            for node in np.flatnonzero(tree["left_children"] >= 0).tolist():
+                if (floors := self._floors.get(features[node])) and thresholds[node] not in floors:
+                    thresholds[node] = math.inf
+                    tree["split_conditions"] = thresholds
+            file.put_back(position)
+        file.store()
+        return model

@@ -30,6 +30,8 @@ from .samples import Sample
 _GROUP_SIZE = 3
 # So many rows, spread evenly over the rates of many more, give the average to a few percent.
 _ROWS, _DRAWS_PER_ROW = 256, 16
+# A table shows that average to its readers, and takes only one leaf for each factor.
+_ROWS_FOR_TABLES = 2048
 # SHAP divides by a node's Hessian sum. This share of the root's is too small to move its values.
 _TOKEN_SHARE = 1e-7
 _NO_PARENT = 2**31 - 1
@@ -103,14 +105,14 @@ def _graft(tree: Tree, group: list[int], reserved: dict[int, int], gains: dict[i
     set_category_sets(tree, sets)
 
 
-def _typical_rows(weight: Array, mean: Array) -> tuple[NDArray[np.intp], Array]:
+def _typical_rows(weight: Array, mean: Array, n_rows: int) -> tuple[NDArray[np.intp], Array]:
     """Return a few rows, and weights under which they stand for all.
 
     Rows are drawn half by their weight and half by their expected total, so that neither the
     large and safe nor the small and risky are missed.
     """
     chance = weight * (1 + mean * (weight.sum() / np.sum(weight * mean)))
-    ends, n_draws = chance.cumsum(), _ROWS * _DRAWS_PER_ROW
+    ends, n_draws = chance.cumsum(), n_rows * _DRAWS_PER_ROW
     draws = (np.arange(n_draws) + np.random.default_rng(0).random(n_draws)) / n_draws
     rows = ends[:-1].searchsorted(draws * ends[-1])
     rows = rows[mean[rows].argsort(kind="stable")][_DRAWS_PER_ROW // 2 :: _DRAWS_PER_ROW]
@@ -178,10 +180,10 @@ def price_new_labels(
     if not groups:
         return
 
-    rows, weight = _typical_rows(train.weight, mean)
+    rows, weight = _typical_rows(train.weight, mean, _ROWS_FOR_TABLES if additive else _ROWS)
     typical = as_matrix(take_rows(train.features, rows))
     cases = np.concatenate([_with_new_labels(typical, group, reserved) for group in groups])
-    totals = predictor.rates(cases.reshape(-1, cases.shape[2])).reshape(-1, _ROWS) @ weight
+    totals = predictor.rates(cases.reshape(-1, cases.shape[2])).reshape(-1, len(rows)) @ weight
     leaves = np.log(mean[rows] @ weight / totals)
     shift = dict.fromkeys(hosts, 0)  # A graft moves the nodes of those below it.
     for group, host in zip(groups, hosts, strict=True):
