@@ -39,3 +39,21 @@ def french_look_alike(rows=3000):
     policies["ClaimNb"] = rng.poisson(policies["Exposure"] * policies["BonusMalus"] / 200)
     owners = np.repeat(policies["IDpol"], policies["ClaimNb"])
     return policies, pd.DataFrame({"IDpol": owners, "ClaimAmount": rng.gamma(2, 900, len(owners))})
+
+
+def motor_book(rows=4000, seed=0):
+    """Return policies and their claims. Age and fuel act together, and `noise` does nothing.
+
+    `value` and `fuel` have blanks, and `zone` has whole numbers for labels.
+    """
+    rng = np.random.default_rng(seed)
+    X = pd.DataFrame({"age": rng.integers(18, 90, rows), "years": rng.uniform(0.1, 2, rows)})
+    X["value"] = np.where(rng.random(rows) < 0.1, np.nan, rng.lognormal(0, 1, rows))
+    X["region"] = rng.choice(["east", "north", "south", "west"], rows)
+    X["fuel"] = rng.choice(np.array(["diesel", "petrol", None]), rows, p=[0.45, 0.45, 0.1])
+    X["zone"] = pd.Categorical(rng.integers(1, 7, rows))
+    X["noise"] = rng.normal(size=rows)
+    effect = (50 - X["age"]) / 80 + 0.9 * ((X["age"] < 40) & (X["fuel"] == "diesel"))
+    effect += 0.3 * np.log(X["value"]).clip(-1, 1).fillna(2) + 0.5 * (X["region"] == "north")
+    effect += 0.1 * X["zone"].astype(int)
+    return X, rng.poisson(0.5 * X["years"] * np.exp(effect))
