@@ -18,6 +18,7 @@ from scipy import special, stats
 
 from ..columns import Array
 from .gamma import log_gamma_kernel
+from .moments import moved, tail_moments
 
 # A law whose variance is within this share of its mean is a Poisson. The others' formulas would
 # lose more than that to rounding.
@@ -116,6 +117,12 @@ class _Binomial(NamedTuple):
         return rng.binomial(sure.astype(np.int64) + (rng.random(len(sure)) < extra), chance)
 
 
+def _tail_moments(k: Array, tail: Array, mass: Array, mean: Array, odds: Array) -> Array:
+    """Return the partial moments above k, given the chances of more than k and of just k."""
+    edge = (mean + odds * k) * mass
+    return tail_moments(tail, edge, k + 1 - mean, mean * (1 + odds), odds, step=1)
+
+
 class Counts(NamedTuple):
     """One law for each row. Its variance is ``mean + spread * mean**2``, for whole trials."""
 
@@ -160,6 +167,27 @@ class Counts(NamedTuple):
         result = np.empty(len(x))
         for rows, law in self._by_law():
             result[rows] = law.tail(np.floor(x[rows]), upper)
+        return result
+
+    def tail_moments(self, x: Array) -> Array:
+        """Return the partial moments around the mean, of the tail above any finite x."""
+        result, k = np.zeros((4, len(x))), np.maximum(np.floor(x), -1)
+        for rows, law in self._by_law():
+            if isinstance(law, _Binomial):
+                sure, extra, chance = law.trials()
+                for share, trials in ((1 - extra, sure), (extra, sure + 1)):
+                    tail, mass = (
+                        f(k[rows], trials, chance) for f in (stats.binom.sf, stats.binom.pmf)
+                    )
+                    whole = _tail_moments(k[rows], tail, mass, trials * chance, -chance)
+                    result[:, rows] += share * moved(whole, trials * chance - law.mean)
+            else:
+                is_all, least = k[rows] < 0, np.maximum(k[rows], 0)
+                tail = np.where(is_all, 1, law.tail(least, upper=True))
+                mass = np.where(is_all, 0, np.exp(law.log_mass(least)))
+                result[:, rows] = _tail_moments(
+                    k[rows], tail, mass, law.mean, law.mean * law.spread
+                )
         return result
 
     def log_density(self, x: Array) -> Array:

@@ -11,12 +11,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..columns import Array, BadRows, as_amounts, as_series, read_series
-from .mixture import Mixture
+from .mixture import BLOCK, Mixture
 from .quantiles import quantiles, tabulated_quantiles
 from .totals import summed
 
-# So many values are worked on at a time, which bounds the memory and keeps them in the cache.
-_BLOCK = 2**15
 # An amount this many times a law's mean is beyond all of it, and its square is still finite.
 _FAR = 1e100
 
@@ -55,6 +53,8 @@ class Distribution:
         Their means, in the shape that results are to have.
     level_error : float
         See the attribute.
+    unit : int, default=1
+        What the mixture counts in.
     groups : Index, optional
         See the attribute.
 
@@ -75,9 +75,14 @@ class Distribution:
     """
 
     def __init__(
-        self, mixture: Mixture, mean: Array, level_error: float, groups: pd.Index | None = None
+        self,
+        mixture: Mixture,
+        mean: Array,
+        level_error: float,
+        unit: int = 1,
+        groups: pd.Index | None = None,
     ) -> None:
-        self._mixture, self._mean = mixture, mean
+        self._mixture, self._mean, self._unit = mixture, mean, unit
         self.shape, self.level_error, self.groups = mean.shape, level_error, groups
 
     def __repr__(self) -> str:
@@ -104,9 +109,9 @@ class Distribution:
         shape = self._shape_with(values.shape, name)
         result = np.full(shape, np.nan) if known is None else known
         flat, values = result.reshape(-1), np.broadcast_to(values, shape)
-        for start in range(0, len(flat), _BLOCK):
-            block = values.flat[start : start + _BLOCK]
-            to_do = np.flatnonzero(np.isnan(flat[start : start + _BLOCK]) & ~np.isnan(block))
+        for start in range(0, len(flat), BLOCK):
+            block = values.flat[start : start + BLOCK]
+            to_do = np.flatnonzero(np.isnan(flat[start : start + BLOCK]) & ~np.isnan(block))
             rows = self._mixture.take((start + to_do) % self._mean.size)
             flat[start + to_do] = function(rows, block[to_do])
         return result[()]
@@ -121,7 +126,13 @@ class Distribution:
             inner = function(rows, np.where(is_far | (amounts < 0), 0, amounts))
             return np.where(amounts < 0, below, np.where(is_far, beyond, inner))
 
-        return self._each(anywhere, _numbers(x, "x"), "x")
+        amounts = _numbers(x, "x")
+        if self._unit > 1:
+            # Dividing could round an amount just below a whole number of units up to it.
+            with np.errstate(invalid="ignore"):
+                whole, rest = np.divmod(amounts, self._unit)
+            amounts = np.where(np.isinf(amounts), amounts, whole + (rest > 0) / 2)
+        return self._each(anywhere, amounts, "x")
 
     def mean(self) -> Any:
         """Return the expected totals, which are those of ``predict``.
@@ -141,7 +152,7 @@ class Distribution:
         ndarray of shape (n_rows,)
             The variances.
         """
-        return self._mixture.moments()[1].reshape(self.shape)[()]
+        return self._unit**2 * self._mixture.moments()[1].reshape(self.shape)[()]
 
     def std(self) -> Any:
         """Return the standard deviations.
@@ -221,7 +232,7 @@ class Distribution:
         if self._mean.size > 1 and levels.shape[-1:] in ((), (1,)):
             for row, level in zip(known.reshape(-1, self._mean.size), levels.flat, strict=True):
                 row[:] = tabulated_quantiles(self._mixture, level)
-        return self._each(quantiles, levels, "q", known)
+        return self._unit * self._each(quantiles, levels, "q", known)
 
     def median(self) -> Any:
         """Return the medians.
@@ -283,7 +294,8 @@ class Distribution:
         if isinstance(random_state, np.random.RandomState):
             random_state = random_state.randint(2**31, size=4)
         rng = np.random.default_rng(random_state)
-        return self._each(lambda rows, _: rows.draw(rng), np.broadcast_to(0.0, shape), "size")
+        draws = self._each(lambda rows, _: rows.draw(rng), np.broadcast_to(0.0, shape), "size")
+        return self._unit * draws
 
     def total(
         self, groups: Any = None, *, correlation: float = 0.0, level_error: float | None = None
@@ -323,9 +335,9 @@ class Distribution:
         covariance = error**2 * _pairs(mean, codes, n_groups)
         if correlation:
             covariance += correlation * _pairs(np.reshape(self.std(), -1), codes, n_groups)
-        mixture = summed(self._mixture, codes, n_groups, np.maximum(covariance, 0))
+        mixture = summed(self._mixture, codes, n_groups, np.maximum(covariance, 0) / self._unit**2)
         sums = np.asarray(np.bincount(codes, mean, n_groups), np.float64)
-        return Distribution(mixture, sums.reshape(shape), error, labels)
+        return Distribution(mixture, sums.reshape(shape), error, self._unit, labels)
 
     def correlation(self, y: Any, groups: Any) -> float:
         """Measure how alike the errors of a group's rows are, for use in :meth:`total`.

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import linalg, optimize, special
+from scipy import linalg, optimize, special, stats
 
 from ..columns import Array
 from .shape import POWERS, Rows, Shape
@@ -16,8 +16,15 @@ _MOST_PARTS = 4
 # A mixture has a part for at most every so many positive totals.
 _ROWS_FOR_A_PART = 40
 # A climb ends when a step adds less than this to the log likelihood of each row.
-_LEAST_GAIN = 1e-5
-_MOST_STEPS = 40
+_LEAST_GAIN = 4e-5
+_MOST_STEPS = 30
+# The first step of a climb moves each row's law by about so many standard deviations.
+_FIRST_STEP = 0.1
+_WILD_SCORE = 10
+# However many rows there are, their variances may miss their squared errors by about this share.
+_VARIANCE_SLACK = 0.25
+# Means come in single precision, so even a perfect fit has this relative error.
+_LEAST_ERROR = 1e-6
 # The standard deviations of normal priors, which settle whatever the rows leave open.
 _LINE_PRIOR = 5, 0.5, 0.25, 0.5
 _PRIORS: dict[str, Any] = {
@@ -58,33 +65,58 @@ def _free(shape: Shape) -> list[str]:
     return [name for name in _PRIORS if len(getattr(shape, name)) and name not in fixed]
 
 
+class _VarianceCheck:
+    """Holds the sum of the rows' variances near that of their squared errors.
+
+    The likelihood alone hardly notices a part that is too rare to be seen. It would park any excess
+    of the predicted means in an enormous one, and multiply the variance of every total. So the sum
+    of squared errors counts as one more observation, from a Gamma law with its own relative error.
+    """
+
+    def __init__(self, evidence: Evidence) -> None:
+        total, self._weight, rows = evidence
+        squares = (total - rows.mean) ** 2 + (_LEAST_ERROR * rows.mean) ** 2
+        self._observed = self._weight @ squares
+        self._firmness = 1 / (self._weight @ (squares / self._observed) ** 2 + _VARIANCE_SLACK**2)
+        self.log_likelihood = 0.0
+
+    def __call__(self, variance: Array) -> float:
+        """Note the log likelihood, and return its derivative by one row's variance."""
+        ratio = max(self._weight @ variance / self._observed, _LEAST_ERROR)
+        self.log_likelihood = self._firmness * (np.log(ratio) - ratio + 1)
+        return float(self._firmness * (1 / ratio - 1) / self._observed)
+
+
 def climb(evidence: Evidence, name: str, start: Shape, usual: Shape) -> Fit:
     """Maximise the likelihood, under a weak prior around the `usual` shape."""
-    total, weight, rows = evidence
+    (total, weight, rows), check = evidence, _VarianceCheck(evidence)
     if not (free := _free(start)):
-        return Fit(name, start, usual, float(weight @ start.scores(total, rows)[0]))
+        merit = weight @ start.scores(total, rows, check)[0] + check.log_likelihood
+        return Fit(name, start, usual, float(merit))
     sizes = [len(getattr(start, each)) for each in free]
     origin, centre = (np.concatenate([getattr(s, each) for each in free]) for s in (start, usual))
     priors = [np.broadcast_to(_PRIORS[each], size) for each, size in zip(free, sizes, strict=True)]
     precision = np.concatenate(priors) ** -2.0
 
     def shape_at(values: Array) -> Shape:
-        arrays = np.split(values, np.cumsum(sizes)[:-1])
-        return replace(start, **dict(zip(free, arrays, strict=True)))  # type: ignore[arg-type]
+        arrays: Any = np.split(values, np.cumsum(sizes)[:-1])
+        return replace(start, **dict(zip(free, arrays, strict=True)))
 
-    def scores(values: Array) -> tuple[Array, Array]:
-        log_likelihood, slopes = shape_at(values).scores(total, rows)
-        lines = [slopes[each] * (rows.terms if slopes[each].ndim == 1 else 1) for each in free]
-        return log_likelihood, np.concatenate(lines)
+    def by_row(slopes: dict[str, Array]) -> Array:
+        lines = [
+            slopes[each] * rows.terms if slopes[each].ndim == 1 else slopes[each] for each in free
+        ]
+        return np.concatenate(lines)
 
     # The scores' covariance is near the Hessian. In coordinates where it is the identity, a
     # quasi-Newton method starts with the right scales, and needs few steps. Scores are tamed first,
     # since one outlier's square would otherwise make every step tiny.
-    first = scores(origin)
-    tame = first[1] * np.sqrt(weight / (1 + np.sum(first[1] ** 2, axis=0) / 100))
+    first, slopes = start.scores(total, rows)
+    tame = by_row(slopes)
+    tame *= np.sqrt(weight / (1 + np.sum(tame**2, axis=0) / _WILD_SCORE**2))
     root = linalg.cholesky(tame @ tame.T + np.diag(precision + 1), lower=True)
-    basis = linalg.solve_triangular(root, np.eye(len(origin)), lower=True).T * np.sqrt(len(total))
-    basis /= 4
+    basis = linalg.solve_triangular(root, np.eye(len(origin)), lower=True).T
+    basis *= _FIRST_STEP * np.sqrt(len(total))
 
     def values_at(point: Array) -> Array:
         values: Array = origin + np.clip(basis @ point, -_LONGEST_MOVE, _LONGEST_MOVE)
@@ -92,14 +124,15 @@ def climb(evidence: Evidence, name: str, start: Shape, usual: Shape) -> Fit:
 
     def loss(point: Array) -> tuple[float, Array]:
         values = values_at(point)
-        log_likelihood, slopes = scores(values) if point.any() else first
+        log_likelihood, slopes = shape_at(values).scores(total, rows, check)
         pull = precision * (values - centre)
-        value = pull @ (values - centre) / 2 - weight @ (log_likelihood - first[0])
-        return value / len(total), (pull - slopes @ weight) @ basis / len(total)
+        gain = weight @ (log_likelihood - first) + check.log_likelihood
+        value, slope = pull @ (values - centre) / 2 - gain, (pull - by_row(slopes) @ weight) @ basis
+        return value / len(total), slope / len(total)
 
-    options = {"maxfun": _MOST_STEPS, "ftol": _LEAST_GAIN, "gtol": 2e-4, "maxls": 8, "maxcor": 20}
+    options = {"maxfun": _MOST_STEPS, "ftol": _LEAST_GAIN, "maxcor": _MOST_STEPS}
     best = optimize.minimize(loss, 0 * origin, jac=True, method="L-BFGS-B", options=options)
-    merit = weight @ first[0] - best.fun * len(total) - _PRICE * _n_parameters(start, rows)
+    merit = weight @ first - best.fun * len(total) - _PRICE * _n_parameters(start, rows)
     return Fit(name, shape_at(values_at(best.x)), usual, float(merit))
 
 
@@ -117,14 +150,16 @@ def _plain(evidence: Evidence, name: str, family: str, *, extra_zeros: bool = Fa
     error, size = np.abs(total - rows.mean), rows.mean
     if family == "gamma" and extra_zeros and total.any():
         error, size = (total > 0) * np.abs(total - size / positive), (total > 0) * size / positive
-    spread = 2 * float(weight @ error / (weight @ size)) ** 2
+    spread: Any = 2 * float(weight @ error / (weight @ size)) ** 2
     if family == "counts":
         spread = min(spread, 1)
     elif family == "tweedie":
         spread = spread if total.all() else -2 / np.log1p(-positive)
     rate_slope = -0.5 if family == "tweedie" else 0
     exposure_slope = -positive if extra_zeros and family == "gamma" else -1
-    shape = Shape(family, np.array([np.log(spread + 1e-10), rate_slope, 0, exposure_slope]))
+    shape = Shape(
+        family, np.array([np.log(spread + _LEAST_ERROR**2), rate_slope, 0, exposure_slope])
+    )
     if family == "tweedie":
         shape = replace(shape, power=special.logit([(1.5 - POWERS[0]) / np.ptp(POWERS)]))
     if extra_zeros:
@@ -165,15 +200,21 @@ def _grown(evidence: Evidence, fit: Fit) -> Fit:
     return fit
 
 
+def _seem_narrow(evidence: Evidence) -> bool:
+    """Return whether more than half of the counts lie between a Poisson's quartiles."""
+    total, weight, rows = evidence
+    before, after = stats.poisson.cdf([total - 1, total], rows.mean)
+    overlap = np.maximum(np.minimum(after, 0.75) - np.maximum(before, 0.25), 0)
+    return bool(weight @ (overlap / np.maximum(after - before, 1e-300)) > 0.505 * len(total))
+
+
 def _count_fits(evidence: Evidence) -> Iterator[Fit]:
     total, weight, rows = evidence
     yield (best := _plain(evidence, "negative_binomial", "counts"))
     chance = np.exp(best.shape.mixture(rows).log_density(0 * total))
     if weight @ ((total == 0) - chance) > np.sqrt(weight @ (chance * (1 - chance))):
         best = max(best, _plain(evidence, "count_mixture", "counts", extra_zeros=True), key=_merit)
-    # Counts may be narrow if they lie about as near their means as a Poisson's would, or nearer.
-    nearness = np.exp(-((total - rows.mean) ** 2) / (2 * rows.mean))
-    if weight @ nearness > 0.6 * len(total) and np.count_nonzero(total) >= _ROWS_FOR_A_PART:
+    if np.count_nonzero(total) >= _ROWS_FOR_A_PART and _seem_narrow(evidence):
         best = max(best, _with_one_more_part(evidence, best, narrow=True), key=_merit)
     yield _grown(evidence, best)
 

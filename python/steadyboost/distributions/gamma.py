@@ -6,6 +6,7 @@ import numpy as np
 from scipy import special
 
 from ..columns import Array
+from .moments import tail_moments
 
 # From here on, four terms of Stirling's series are right to 1e-14.
 _STIRLING_FROM = 16
@@ -55,6 +56,12 @@ class Gamma(NamedTuple):
         result: Array = integral(1 / self.spread, x / (self.mean * self.spread))
         return result
 
+    def tail_moments(self, x: Array) -> Array:
+        """Return the partial moments around the mean, of the tail above any finite x."""
+        x, scale = np.maximum(x, 0), self.mean * self.spread
+        tail, edge = self.tail(x, upper=True), scale * x * np.exp(self.log_density(x))
+        return tail_moments(tail, edge, x - self.mean, self.variance(), scale, step=0)
+
     def log_density(self, x: Array) -> Array:
         """Return the log density at finite x > 0, and minus infinity at 0, which has no mass."""
         inner = np.where(x > 0, x, self.mean)
@@ -62,10 +69,12 @@ class Gamma(NamedTuple):
         return np.where(x > 0, log_gamma_kernel(1 / self.spread, scaled) - np.log(inner), -np.inf)
 
     def scores(self, x: Array) -> tuple[Array, Array, Array]:
-        """Return the log density, and its derivatives by the log mean and by the spread."""
-        shape, ratio = 1 / self.spread, np.where(x > 0, x / self.mean, 1)
-        by_shape = np.log(shape * ratio) - special.digamma(shape) + 1 - ratio
-        return self.log_density(x), shape * (ratio - 1), -by_shape * shape**2
+        """Return the log density at x > 0, and its derivatives by the log mean and the spread."""
+        shape, ratio = 1 / self.spread, np.maximum(x / self.mean, np.finfo(float).tiny)
+        # A fit needs fewer digits than `log_density` has, and this takes half the time.
+        inner = np.log(shape * ratio) - ratio
+        log_density = shape * inner - special.gammaln(shape) - np.log(x)
+        return log_density, shape * (ratio - 1), (special.digamma(shape) - inner - 1) * shape**2
 
     def draw(self, rng: np.random.Generator) -> Array:
         """Return a random value for each row."""

@@ -10,6 +10,7 @@ from ..columns import Array, Features, take_rows
 
 # The folds' errors count as drift only if chance would make them so large this seldom.
 _DRIFT_SIGNIFICANCE = 0.01
+_FREAKS = 3
 
 
 class HeldOut(NamedTuple):
@@ -70,9 +71,12 @@ def level_error(rows: HeldOut) -> float:
     group = np.arange(len(fold)) if rows.group is None else rows.group
     # A group's rows within a fold may share their luck, so they are taken together.
     cells, cell = np.unique(group * (fold.max() + 1) + fold, return_inverse=True)
-    luck = np.bincount(cells % (fold.max() + 1), np.bincount(cell, error) ** 2)
+    cell_error = np.bincount(cell, error)
+    luck = np.bincount(cells % (fold.max() + 1), cell_error**2)
+    # A freak total moves the mean, but not the level of ordinary rows. The law's tail holds it.
+    squares = np.sort(cell_error**2)
+    variance = np.minimum(squares, squares[-1 - min(_FREAKS, len(squares) // 100)]).sum()
     miss, share = np.bincount(fold, error), np.bincount(fold, expected) / expected.sum()
-    variance = luck.sum()
     if luck.all() and stats.chi2.sf(np.sum(miss**2 / luck), len(luck)) < _DRIFT_SIGNIFICANCE:
         variance = max(variance, np.sum((miss**2 - luck) / share))
     return float(min(np.sqrt(variance), 1))

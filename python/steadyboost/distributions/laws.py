@@ -19,6 +19,8 @@ FAMILIES = {
 _SMALL_COUNT = 100
 # or if their variance is at most this many times their mean. Prices in whole dollars are neither.
 _COUNT_DISPERSION = 25
+# So many positive counts do not share a divisor by chance.
+_COUNTS_FOR_A_UNIT = 100
 
 
 def checked_law(name: Any, total: Array) -> str:
@@ -37,6 +39,13 @@ def checked_law(name: Any, total: Array) -> str:
             "'gamma_mixture' or 'tweedie'."
         )
     return name
+
+
+def unit_of(counts: Array) -> int:
+    """Return the greatest number that divides all counts, as 6 does if they come in packs of 6."""
+    if np.count_nonzero(counts) < _COUNTS_FOR_A_UNIT or counts.max() >= 2**53:
+        return 1
+    return int(np.gcd.reduce(counts.astype(np.int64)))
 
 
 def suitable_laws(total: Array, mean: Array, power: float) -> tuple[str, ...]:

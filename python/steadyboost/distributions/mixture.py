@@ -10,6 +10,8 @@ from .gamma import Gamma
 from .tweedie import Tweedie
 
 Law: TypeAlias = Counts | Gamma | Tweedie
+#: So many rows are worked on at a time, which bounds the memory and keeps them in the cache.
+BLOCK = 2**15
 
 
 class Part(NamedTuple):
@@ -30,7 +32,6 @@ class Mixture(NamedTuple):
 
     #: The chance of the zero that belongs to no part. Parts may have zeros of their own.
     zero: Array
-    #: From the part that reaches least far to the one that reaches furthest.
     parts: tuple[Part, ...]
 
     @property

@@ -15,7 +15,8 @@ with the means scaled so that the mixture has the row's own. So the parts draw t
 spread falls, and the law keeps its form.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -117,10 +118,10 @@ class Shape:
         lacking[: len(self.narrowing)] = special.expit(self.narrowing)
         return lacking[:, None]
 
-    def _law(self, mean: Array, spread: Array, power_step: float = 0) -> Law:
+    def _law(self, mean: Array, spread: Array) -> Law:
         if self.family != "tweedie":
             return Counts(mean, spread) if self.family == "counts" else Gamma(mean, spread)
-        power = POWERS[0] + np.ptp(POWERS) * special.expit(self.power[0] + power_step)
+        power = POWERS[0] + np.ptp(POWERS) * special.expit(self.power[0])
         return Tweedie(mean, spread, np.full(len(mean), (2 - power) / (power - 1)))
 
     def mixture(self, rows: Rows) -> Mixture:
@@ -133,54 +134,80 @@ class Shape:
                 layout.log_weights, layout.means, spreads, strict=True
             )
         ]
-        # A part reaches about as far as its mean and three standard deviations, in a middle row.
-        middle = self._layout(Rows(np.ones(1), np.eye(len(rows.terms), 1), {}))
-        reach = middle.means * (1 + 3 * np.sqrt(middle.spreads))
-        order = np.argsort(reach[:, 0], kind="stable")
-        return Mixture(np.exp(-layout.hazard), tuple(parts[i] for i in order))
+        return Mixture(np.exp(-layout.hazard), tuple(parts))
 
-    def scores(self, total: Array, rows: Rows) -> tuple[Array, dict[str, Array]]:
+    def scores(
+        self, total: Array, rows: Rows, reward: Callable[[Array], float] | None = None
+    ) -> tuple[Array, dict[str, Array]]:
         """Return each row's log likelihood, and its derivatives by each array of the shape.
 
         For `spread` and `nonzero` there is one line, the derivative by their sum over the terms.
+        Any `reward` is given the rows' variances, and the derivatives are then those of the log
+        likelihood plus its result times the variance.
         """
-        spread, hazard, log_weights, shares, means, spreads = self._layout(rows)
-        lacking = self._lacking() / means
-        arguments = means.ravel(), (spreads - lacking).ravel()
-        totals = np.tile(total, len(means))
-        own, by_mean, by_spread = np.reshape(
-            self._law(*arguments).scores(totals), (3, *means.shape)
-        )
+        layout = self._layout(rows)
+        _, hazard, log_weights, _, means, spreads = layout
+        lacking = self._lacking()
+        narrowing = lacking / means if len(self.narrowing) else 0
+        own, by_mean, by_spread = self._part_scores(total, means, spreads - narrowing)
 
         joint, at_zero = log_weights + own, np.where(total == 0, -hazard, -np.inf)
         top = np.maximum(joint.max(axis=0), at_zero)
-        blame, zero_blame = np.exp(joint - top), np.exp(at_zero - top)
-        likelihood = blame.sum(axis=0) + zero_blame
-        blame /= likelihood
-        by_spread = blame * by_spread
-        by_mean = blame * by_mean + by_spread * lacking
-        # Whatever raises one part's mean lowers them all, to keep the row's.
-        by_all, in_parts = by_mean.sum(axis=0), blame.sum(axis=0)
-        by_place, chances = by_mean - shares * by_all, special.softmax(self.logits)[:, None]
-        root = np.sqrt(np.log1p(spread))
+        by_weight, by_zero = np.exp(joint - top), np.exp(at_zero - top)
+        likelihood = by_weight.sum(axis=0) + by_zero
+        by_weight /= likelihood
+        by_spread *= by_weight
+        by_mean *= by_weight
+        by_lacking = -by_spread / means
+        by_mean -= by_lacking * lacking
+        if reward:
+            linear = layout.shares * rows.mean
+            square, poisson = linear * means, (self.family == "counts") * (1 - lacking)
+            quadratic = square * (1 + spreads)
+            second_moments = poisson * linear + quadratic
+            factor = reward(second_moments.sum(axis=0) - rows.mean**2)
+            by_weight += factor * second_moments
+            by_mean += factor * (second_moments + quadratic)
+            by_spread += factor * square
+            by_lacking -= factor * linear
+
+        slopes = self._chained(layout, by_weight, by_zero / likelihood, by_mean, by_spread)
+        if n_narrow := len(self.narrowing):
+            slopes["narrowing"] = (by_lacking * lacking * (1 - lacking))[:n_narrow]
+        if len(self.power):
+            moved = replace(self, power=self.power + _POWER_STEP)
+            slopes["power"] = (moved._part_scores(total, means, spreads)[0] - own) / _POWER_STEP
+        return top + np.log(likelihood), slopes
+
+    def _part_scores(self, total: Array, means: Array, spreads: Array) -> Array:
+        """Return each part's log density, and its derivatives by its log mean and its spread."""
+        # A Gamma has nothing to say of zeros, which may be most of the rows.
+        rows = total > 0 if self.family == "gamma" and len(self.nonzero) else slice(None)
+        result = np.zeros((3, *means.shape))
+        result[0] = -np.inf
+        for i, (mean, spread) in enumerate(zip(means, spreads, strict=True)):
+            scores = self._law(mean[rows], spread[rows]).scores(total[rows])
+            for line, values in zip(result[:, i], scores, strict=True):
+                line[rows] = values
+        return result
+
+    def _chained(
+        self, layout: _Layout, by_weight: Array, by_zero: Array, by_mean: Array, by_spread: Array
+    ) -> dict[str, Array]:
+        """Turn derivatives by the log weights, log means and spreads into those by the shape."""
+        spread, hazard, _, shares, _, spreads = layout
+        chances, root = special.softmax(self.logits)[:, None], np.sqrt(np.log1p(spread))
+        # Whatever raises one part's share of the row's mean lowers the others'.
+        by_all = by_mean.sum(axis=0)
+        by_share, by_nonzero = by_mean - shares * by_all, by_weight.sum(axis=0) - by_all
         slopes = {
-            "logits": blame - chances * in_parts - (shares - chances) * by_all,
-            "locations": root * by_place,
+            "logits": by_weight - shares * by_all - chances * by_nonzero,
+            "locations": root * by_share,
             "widths": by_spread * spreads,
         }
         if len(self.spread):
-            by_root = self.locations @ by_place
-            slopes["spread"] = slopes["widths"].sum(axis=0) + by_root * spread / (
-                2 * root * (1 + spread)
-            )
+            by_root = self.locations @ by_share * spread / (2 * root * (1 + spread))
+            slopes["spread"] = slopes["widths"].sum(axis=0) + by_root
         if len(self.nonzero):
-            slopes["nonzero"] = (in_parts - by_all) / special.exprel(hazard) - hazard * (
-                zero_blame / likelihood
-            )
-        if n_narrow := len(self.narrowing):
-            rest = special.expit(-self.narrowing)[:, None]
-            slopes["narrowing"] = -rest * (by_spread * lacking)[:n_narrow]
-        if len(self.power):
-            moved = self._law(*arguments, _POWER_STEP).scores(totals)[0]
-            slopes["power"] = (moved - own) / _POWER_STEP
-        return top + np.log(likelihood), slopes
+            slopes["nonzero"] = hazard * (by_nonzero / np.expm1(hazard) - by_zero)
+        return slopes

@@ -11,7 +11,7 @@ from ..columns import Array, Features
 from .distribution import Distribution
 from .fitting import Evidence, best_fit, climb
 from .held_out import HeldOut, level_error, thinned
-from .laws import FAMILIES, suitable_laws
+from .laws import FAMILIES, suitable_laws, unit_of
 from .mixture import Mixture
 from .shape import Rows, Shape, terms_of
 from .trees import grow_trees, offsets_of
@@ -20,8 +20,8 @@ from .trees import grow_trees, offsets_of
 _FORMAT = 1
 _ARRAYS = [each.name for each in fields(Shape) if each.name != "family"]
 # A shape has some twenty numbers, which this many rows settle. Trees can use more.
-_ROWS_FOR_SHAPE = 10_000
-_ROWS_FOR_TREES = 40_000
+_ROWS_FOR_SHAPE = 4000
+_ROWS_FOR_TREES = 20_000
 
 
 @dataclass(frozen=True)
@@ -35,23 +35,30 @@ class Spread:
     origin: tuple[float, float]
     trees: dict[str, xgboost.Booster]
     level_error: float
+    #: The shape is that of a total divided by this.
+    unit: int = 1
 
     def distribution(self, mean: Array, exposure: Array, features: Features) -> Distribution:
         """Return the laws of rows with these expected totals. A row that expects 0 is surely 0."""
         mean = np.array(mean, np.float64)
         is_live = mean > 0
-        safe_mean, safe_exposure = np.where(is_live, mean, 1), np.where(is_live, exposure, 1)
+        safe_mean, safe_exposure = (
+            np.where(is_live, mean / self.unit, 1),
+            np.where(is_live, exposure, 1),
+        )
         offsets = offsets_of(self.trees, features) if len(mean) else {}
         rows = Rows(safe_mean, terms_of(safe_mean, safe_exposure, self.origin), offsets)
         zero, parts = self.shape.mixture(rows)
         parts = tuple(part._replace(weight=part.weight * is_live) for part in parts)
-        return Distribution(Mixture(np.where(is_live, zero, 1), parts), mean, self.level_error)
+        mixture = Mixture(np.where(is_live, zero, 1), parts)
+        return Distribution(mixture, mean, self.level_error, self.unit)
 
     def to_dict(self) -> dict[str, Any]:
         """Return plain JSON. The trees are in XGBoost's own format."""
         return {
             "format": _FORMAT,
             "law": self.name,
+            "unit": self.unit,
             "origin": list(self.origin),
             "level_error": self.level_error,
             "shape": {name: getattr(self.shape, name).tolist() for name in _ARRAYS},
@@ -72,18 +79,27 @@ class Spread:
             }
             shape = Shape(FAMILIES[saved["law"]], **arrays)
             origin, error = (log_rate, log_exposure), float(saved["level_error"])
+            unit = int(saved["unit"])
             # Damaged numbers are found now, by making the law of one row.
             ones = np.ones(1)
             probe = shape.mixture(Rows(ones, terms_of(ones, ones, origin), {}))
-            if not np.isfinite(np.r_[*probe.moments(), error]).all():
-                raise ValueError("it has a number that is not finite")
+            if unit < 1 or not np.isfinite(np.r_[*probe.moments(), error]).all():
+                raise ValueError("it has a number that is out of range")
         except (AttributeError, IndexError, KeyError, TypeError, ValueError) as cause:
             raise ValueError(f"The model's distribution cannot be read: {cause}.") from cause
-        return cls(saved["law"], shape, origin, trees, error)
+        return cls(saved["law"], shape, origin, trees, error, unit)
 
 
 def fit_spread(rows: HeldOut, *, law: str, power: float, n_jobs: int | None) -> Spread:
     """Fit the named law, or under "auto" the best that suits the totals."""
+    total, mean = rows.total[rows.weight > 0], rows.mean[rows.weight > 0]
+    laws = suitable_laws(total, mean, power) if law == "auto" else (law,)
+    unit = unit_of(total) if "count_mixture" in laws else 1
+    if unit > 1:
+        laws, rows = (
+            ("count_mixture",),
+            rows._replace(total=rows.total / unit, mean=rows.mean / unit),
+        )
     many = thinned(rows, _ROWS_FOR_TREES)
     few = thinned(many, _ROWS_FOR_SHAPE)
     origin = (
@@ -96,12 +112,8 @@ def fit_spread(rows: HeldOut, *, law: str, power: float, n_jobs: int | None) -> 
         offsets = offsets_of(trees, some.features)
         return Evidence(some.total, some.weight, Rows(some.mean, terms, offsets))
 
-    counted = rows.weight > 0
-    laws = (
-        suitable_laws(rows.total[counted], rows.mean[counted], power) if law == "auto" else (law,)
-    )
     fit = best_fit(evidence(few, {}), laws)
     if trees := grow_trees(fit.shape, evidence(many, {}), many, n_jobs):
         # What the trees now explain, the parts no longer have to.
         fit = climb(evidence(few, trees), fit.name, fit.shape, fit.usual)
-    return Spread(fit.name, fit.shape, origin, trees, level_error(rows))
+    return Spread(fit.name, fit.shape, origin, trees, level_error(rows), unit)

@@ -44,7 +44,9 @@ def test_the_chance_of_nothing_is_exact(name):
 def test_poisson_counts_add_up_to_a_poisson():
     rows = known("poisson", means(500))
     levels = [0.01, 0.5, 0.999]
-    np.testing.assert_array_equal(rows.total().ppf(levels), stats.poisson.ppf(levels, sum(rows.mean())))
+    np.testing.assert_array_equal(
+        rows.total().ppf(levels), stats.poisson.ppf(levels, sum(rows.mean()))
+    )
 
 
 @every_law
