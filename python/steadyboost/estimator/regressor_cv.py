@@ -47,13 +47,15 @@ class XGBTweedieRegressorCV(TweedieModel):
         What a label gets that training never had.
     **xgboost_params
         As for :class:`XGBTweedieRegressor`. Any that you set stays fixed. ``random_state`` seeds
-        the folds and the sampling, and ``callbacks`` run only in the final fit.
+        the folds and the sampling, and ``callbacks`` run only in the fits on all rows.
 
     Attributes
     ----------
     best_params_ : dict
-        What was chosen. With these and your own parameters, :class:`XGBTweedieRegressor` fits the
-        same model.
+        The best setting, as :class:`XGBTweedieRegressor` takes it beside your own parameters.
+    settings_ : list of dict
+        The settings whose fits the model averages: ``best_params_``, and a second one if that
+        lowered the held-out deviance.
     best_score_ : float
         The held-out D² of the chosen setting.
     best_index_ : int
@@ -219,8 +221,13 @@ class XGBTweedieRegressorCV(TweedieModel):
 
     @property
     def best_params_(self) -> dict[str, Any]:
-        """The parameters that were chosen."""
-        return dict(self._tuned("search")["best_params"])
+        """The parameters of the best setting."""
+        return self.settings_[0]
+
+    @property
+    def settings_(self) -> list[dict[str, Any]]:
+        """The parameters of each fit that the model averages."""
+        return list(map(dict, self._tuned("search")["settings"]))
 
     @property
     def best_index_(self) -> int:

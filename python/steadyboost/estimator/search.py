@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +20,8 @@ _ROWS_TO_COMPARE, _ROWS_IN_MEMORY = 50_000, 1_000_000
 _LONGEST_PATH, _MOST_ROUNDS = 120, 5000
 # The final model takes shorter steps than the trials: down to this rate, up to so many rounds.
 _FINEST_RATE, _FINAL_ROUNDS = 0.04, 400
+# A second setting doubles the model, so it has to gain this many times the least that matters.
+_PARTNER_COST = 2
 _DEFAULTS = {"learning_rate": 0.3, "max_depth": 6}
 
 # After the defaults, the search starts from here. Early stopping takes over from the threshold.
@@ -39,13 +41,6 @@ _ASPECTS: list[list[list[dict[str, Any]]]] = [
 MOST_TRIALS = 3 + sum(len(steps) for aspect in _ASPECTS for steps in aspect)
 
 
-class Best(NamedTuple):
-    """The best trial so far, with its predictions for the test rows of the folds compared."""
-
-    trial: Trial
-    predictions: list[Array]
-
-
 def _n_compared(folds: Sequence[Fold]) -> int:
     train, test = (np.cumsum([len(fold[i]) for fold in folds[::-1]]) for i in (0, 1))
     enough = min(test.searchsorted(_ROWS_TO_COMPARE) + 1, train.searchsorted(_ROWS_IN_MEMORY))
@@ -59,6 +54,8 @@ class Search:
     ----------
     trials : list of Trial
         All that were run, in order. The first has the estimator's defaults.
+    best : Trial
+        The best of them.
     compared : list of Fold
         The folds on which they were run.
     out_of_time : bool
@@ -80,6 +77,7 @@ class Search:
         defaults = _DEFAULTS | trainer.defaults
         most = defaults.pop("n_estimators", 100)
         self.best = self._run(unset(defaults, trainer.params), most, None)
+        self._partners: list[Trial] = []
 
     def _rounds(self, setting: dict[str, Any], most: int | None) -> Rounds:
         if (given := self._trainer.params["n_estimators"]) is not None:
@@ -88,28 +86,26 @@ class Search:
         longest = min(math.ceil(_LONGEST_PATH / rate), _MOST_ROUNDS)
         return Rounds(most if most and "learning_rate" in setting else longest)
 
-    def _run(self, setting: dict[str, Any], most: int | None, best: Best | None) -> Best:
+    def _run(self, setting: dict[str, Any], most: int | None, best: Trial | None) -> Trial:
         """Run a trial, and return the better of it and `best`."""
-        trial, boosters = self._binned.run(
+        trial = self._binned.run(
             setting,
             self._rounds(setting, most),
-            to_beat=best.trial.deviance if best else math.inf,
-            deadline=self._deadline - (self._refit_seconds(best.trial) if best else 0),
+            to_beat=best.deviance if best else math.inf,
+            deadline=self._deadline - (self._refit_seconds(best) if best else 0),
             refit_rows=self._n_rows,
         )
         self.trials.append(trial)
         self._bar.update()
-        if best and not self._prefers(trial, best.trial):
-            return best
-        return Best(trial, self._binned.held_out(boosters, trial.rounds))
+        return best if best and not self._prefers(trial, best) else trial
 
-    def _refit_seconds(self, trial: Trial) -> float:
-        return trial.pace * trial.rounds * self._n_rows
+    def _refit_seconds(self, *trials: Trial) -> float:
+        return sum(trial.pace * trial.rounds for trial in trials) * self._n_rows
 
     def _is_late(self) -> bool:
         """Return whether one more fit would leave no time for the final one."""
         left = self._deadline - time.monotonic()
-        self.out_of_time |= left < 2 * self._refit_seconds(self.best.trial)
+        self.out_of_time |= left < 2 * self._refit_seconds(self.best, *self._partners)
         return self.out_of_time
 
     def _prefers(self, trial: Trial, other: Trial) -> bool:
@@ -130,8 +126,8 @@ class Search:
         return self.trials[-1]
 
     def explore(self) -> None:
-        """Try other settings than the defaults."""
-        current = self._try(_START) or self.best.trial
+        """Try other settings than the defaults, and choose one or two."""
+        current = self._try(_START) or self.best
         many = any(len(factor.labels) > 4 for factor in self._trainer.columns.factors.values())
         for aspect in [_STOCK_SPLITS] * many + _ASPECTS:
             before = current
@@ -143,33 +139,57 @@ class Search:
                     current = trial
                 if current is not before:
                     break
+        self._find_partner()
+
+    def _find_partner(self) -> None:
+        """Average the best trial with the one that helps it most, if that is worth its trees."""
+        if self._trainer.params["n_estimators"] is not None or self._is_late():
+            return
+        folds = self._binned
+        deviances = [folds.deviance(_average([self.best, other])) for other in self.trials]
+        alone = deviances[self.trials.index(self.best)]
+        partner = self.trials[int(np.argmin(deviances))]
+        affordable = time.monotonic() + self._refit_seconds(self.best, partner) < self._deadline
+        if affordable and alone - min(deviances) > _PARTNER_COST * folds.tolerance(alone):
+            self._partners = [partner]
 
     def held_out(self, *, all_folds: bool) -> Iterator[tuple[Fold, Array]]:
-        """Yield the best setting's predictions for folds. This ends the search."""
-        trial = self.best.trial
-        yield from zip(self.compared, self.best.predictions, strict=True)
+        """Yield the chosen settings' predictions for folds. This ends the search."""
+        chosen = [self.best, *self._partners]
+        yield from zip(self.compared, _average(chosen), strict=True)
         del self._binned
         for fold in self._others if all_folds else []:
             if self._is_late():
                 return
-            binned = BinnedFolds(self._trainer, self._power, [fold], self._bins)
-            boosters = binned.run(trial.setting, Rounds(trial.rounds, fixed=True))[1]
-            yield fold, binned.held_out(boosters, trial.rounds)[0]
-            del binned, boosters
+            yield fold, self._predict(fold, chosen)
 
-    def final_setting(self) -> dict[str, Any]:
-        """Return the parameters for all rows: the best trial's path, in shorter steps."""
-        trial, given = self.best.trial, self._trainer.params["n_estimators"]
-        # More rows bear more rounds.
+    def _predict(self, fold: Fold, trials: list[Trial]) -> Array:
+        binned = BinnedFolds(self._trainer, self._power, [fold], self._bins)
+        return _average([binned.run(t.setting, Rounds(t.rounds, fixed=True)) for t in trials])[0]
+
+    def final_settings(self) -> list[dict[str, Any]]:
+        """Return the parameters of each fit on all rows."""
+        chosen = [self.best, *self._partners]
+        spare = (self._deadline - time.monotonic()) / self._refit_seconds(*chosen)
+        return [self._final(trial, most_rounds=spare * trial.rounds) for trial in chosen]
+
+    def _final(self, trial: Trial, most_rounds: float) -> dict[str, Any]:
+        """Follow a trial's path in shorter steps, and a little further for the added rows."""
+        given = self._trainer.params["n_estimators"]
         growth = self._n_rows / np.mean([len(fold.train) for fold in self.compared])
-        rounds = trial.rounds * min(growth, 2) ** 0.5
+        rounds = trial.rounds * math.sqrt(min(growth, 2))
         if "learning_rate" not in trial.setting:
             return trial.setting | ({} if given else {"n_estimators": round(rounds)})
         path = rounds * trial.learning_rate
-        affordable = (self._deadline - time.monotonic()) / (trial.pace * self._n_rows)
-        count = given or round(max(rounds, min(path / _FINEST_RATE, _FINAL_ROUNDS, affordable)))
+        count = given or round(max(rounds, min(path / _FINEST_RATE, _FINAL_ROUNDS, most_rounds)))
         rate = float(f"{min(path / count, trial.learning_rate):.2g}")
         return trial.setting | {"learning_rate": rate} | ({} if given else {"n_estimators": count})
+
+
+def _average(trials: Sequence[Trial]) -> list[Array]:
+    """Return the geometric mean of the trials' predictions for each fold."""
+    folds = zip(*(trial.predictions for trial in trials), strict=True)
+    return [np.exp(np.log(predictions).mean(axis=0)) for predictions in folds]
 
 
 def _size(trial: Trial) -> float:

@@ -21,12 +21,16 @@ def summarise(record: dict[str, Any], power: float, booster: xgboost.Booster) ->
     scores = record["results"]["mean_test_score"]
     folds = f"{record['n_compared']}"
     folds += f" of {record['n_folds']}" if record["n_compared"] < record["n_folds"] else ""
-    chosen = ", ".join(f"{name}={value}" for name, value in sorted(record["best_params"].items()))
+    chosen, *others = (
+        ", ".join(f"{name}={value}" for name, value in sorted(setting.items()))
+        for setting in record["settings"]
+    )
     lines = [
         f"Settings compared: {len(scores)}. Folds: {folds}. Power: {power:g}.",
         f"Chosen: {chosen or 'nothing, as every parameter was set'}.",
         f"Held-out deviance explained: {scores[record['best_index']]:.2%}, "
         f"against {scores[0]:.2%} with the defaults.",
+        *(f"Averaged with: {other}." for other in others),
         f"Model: {_size(booster)}.",
     ]
     return "\n".join(lines + ["The time limit cut the search short."] * record["out_of_time"])

@@ -9,6 +9,7 @@ import xgboost
 from xgboost.sklearn import XGBModel
 
 from ..columns import Array, Columns, take_rows
+from .averaging import average_into_first
 from .balance import scale_predictions
 from .interactions import restrict
 from .likelihood import Likelihood
@@ -128,10 +129,16 @@ class Trainer:
         likelihood = likelihood or Likelihood(self.sample.rate, mean, self.sample.weight)
         return Trained(predictor.booster, power, likelihood.dispersion(power), model.evals_result_)
 
-    def refit(self, power: float) -> tuple[xgboost.Booster, Array]:
-        """Return a finished booster of all rows, and its rates for them."""
-        predictor = self._boost(self._model(power, {}), self.boosted, power, [], verbose=False)
-        return predictor.booster, self._finish(predictor)
+    def refit(
+        self, power: float, settings: Sequence[dict[str, Any]]
+    ) -> tuple[xgboost.Booster, Array]:
+        """Return the finished average of some settings' fits, and its rates for the rows."""
+        predictors = [
+            self._boost(self._model(power, setting), self.boosted, power, [], verbose=False)
+            for setting in settings
+        ]
+        average_into_first([predictor.booster for predictor in predictors])
+        return predictors[0].booster, self._finish(predictors[0])
 
     def _finish(self, predictor: Predictor) -> Array:
         """Price new labels and balance the total. Return the rates of the training rows."""

@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import xgboost
@@ -24,21 +24,23 @@ _PATIENCE = 3.0
 _TOLERANCE = 0.002
 
 
-class Trial(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Trial:
     """What cross-validation found for a setting."""
 
     #: The parameters that the search chose.
     setting: dict[str, Any]
     learning_rate: float
-    #: The best number of rounds, and the number that were run.
+    #: The best number of rounds.
     rounds: int
-    rounds_run: int
     #: The mean deviance of the held-out rows after `rounds`.
     deviance: float
     #: Whether it was given up while it still improved.
     dropped: bool
     #: What one round takes for each training row.
     pace: float
+    #: For the test rows of each fold.
+    predictions: list[Array]
 
 
 @dataclass(frozen=True)
@@ -61,19 +63,21 @@ class BinnedFolds:
         for fold in folds:
             train = trainer.matrix(sample.take(fold.train), bins)
             self._matrices.append((train, trainer.matrix(sample.take(fold.test), train)))
-        self._weights = [sample.weight[fold.test].sum() for fold in folds]
+        self._tests = [(sample.rate[test], sample.weight[test]) for _, test in folds]
+        self._weights = [weight.sum() for _, weight in self._tests]
         self._n_rows = sum(len(fold.train) for fold in folds)
         constants = [
-            mean_tweedie_deviance(
-                sample.rate[test],
-                np.full(len(test), np.average(sample.rate[train], weights=sample.weight[train])),
-                sample_weight=sample.weight[test],
-                power=power,
-            )
+            np.full(len(test), np.average(sample.rate[train], weights=sample.weight[train]))
             for train, test in folds
         ]
         #: The held-out deviance of a model that has no trees.
-        self.null_deviance = float(np.average(constants, weights=self._weights))
+        self.null_deviance = self.deviance(constants)
+
+    def deviance(self, predictions: Sequence[Array]) -> float:
+        """Return the mean deviance of predictions for each fold's test rows."""
+        rate, weight = map(np.concatenate, zip(*self._tests, strict=True))
+        mean = np.concatenate(predictions)
+        return float(mean_tweedie_deviance(rate, mean, sample_weight=weight, power=self._power))
 
     def tolerance(self, deviance: float) -> float:
         """Return the least change from this deviance that matters."""
@@ -87,7 +91,7 @@ class BinnedFolds:
         to_beat: float = math.inf,
         deadline: float = math.inf,
         refit_rows: int = 0,
-    ) -> tuple[Trial, list[xgboost.Booster]]:
+    ) -> Trial:
         """Boost until the held-out deviance stops falling, or is unlikely to reach `to_beat`.
 
         It also stops in time to repeat its best rounds on `refit_rows` before the deadline.
@@ -110,7 +114,8 @@ class BinnedFolds:
             dropped = hopeless or now + pace * best * refit_rows > deadline
             settled = (done - best) * rate >= _PATIENCE or done == rounds.most
             if settled or dropped:
-                return Trial(setting, rate, best, done, least, not settled, pace), boosters
+                predictions = self._held_out(boosters, best)
+                return Trial(setting, rate, best, least, not settled, pace, predictions)
 
     def _advance(self, boosters: list[xgboost.Booster], rounds: range) -> float:
         scores = []
@@ -120,7 +125,7 @@ class BinnedFolds:
             scores.append(float(booster.eval(test).rpartition(":")[2]))
         return float(np.average(scores, weights=self._weights))
 
-    def held_out(self, boosters: list[xgboost.Booster], rounds: int) -> list[Array]:
+    def _held_out(self, boosters: list[xgboost.Booster], rounds: int) -> list[Array]:
         """Return each fold's predictions for its test rows, balanced on its training rows."""
         totals, predictions = self._trainer.boosted.relative(1), []
         for booster, pair, fold in zip(boosters, self._matrices, self._folds, strict=True):

@@ -2,7 +2,6 @@
 
 import json
 import math
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -67,7 +66,7 @@ def _find_power(trainer: Trainer, search: Search, *, whole_totals: bool) -> floa
     return likeliest_power(likelihood, [trainer.sample], whole_totals=whole_totals)
 
 
-def _record(search: Search, chosen: dict[str, Any], n_folds: int) -> dict[str, Any]:
+def _record(search: Search, chosen: list[dict[str, Any]], n_folds: int) -> dict[str, Any]:
     trials = search.trials
     deviances = np.array([trial.deviance for trial in trials])
     scores = 1 - deviances / (search.null_deviance or math.nan)
@@ -80,8 +79,8 @@ def _record(search: Search, chosen: dict[str, Any], n_folds: int) -> dict[str, A
         "rank_test_score": rankdata(deviances, "min").astype(int).tolist(),
     }
     record = {
-        "best_params": chosen,
-        "best_index": trials.index(search.best.trial),
+        "settings": chosen,
+        "best_index": trials.index(search.best),
         "results": results,
         "n_folds": n_folds,
         "n_compared": len(search.compared),
@@ -109,9 +108,9 @@ def tune(
         search = Search(trainer, power, folds, deadline, bar)
         search.explore()
         held_out = _out_of_fold(trainer, search, all_folds=True)
-        chosen = search.final_setting()
+        chosen = search.final_settings()
         bar.update(bar.total - 1 - bar.n)
-        booster, fitted = replace(trainer, defaults=trainer.defaults | chosen).refit(power)
+        booster, fitted = trainer.refit(power, chosen)
         bar.update()
     likelihood = _likelihood(trainer, held_out, fitted)
     assert likelihood is not None

@@ -62,12 +62,33 @@ def test_data_with_little_noise_gets_deep_trees_and_beats_the_defaults():
     assert tuned.score(cells[1::2], y[1::2]) > default.score(cells[1::2], y[1::2])
 
 
-def test_the_result_is_one_balanced_booster_that_the_best_params_give_again(fitted, stock):
-    assert fitted.predict(X).sum() == pytest.approx(Y.sum(), rel=1e-5)
-    again = plain(**fitted.best_params_).fit(X, Y)
-    np.testing.assert_array_equal(again.predict(NEW_X), fitted.predict(NEW_X))
-    rates = stock(tables.predict, fitted.get_booster().save_raw(), fitted.features_of(X), {})[-1]
-    np.testing.assert_allclose(rates, fitted.predict_rate(X), rtol=1e-5)
+@pytest.mark.parametrize(
+    ("params", "unit"),
+    [({}, 1), ({"num_parallel_tree": 2}, 1e-9), ({"rate_drop": 0.01}, 1)],
+    ids=str,
+)
+def test_the_result_is_one_balanced_booster_that_averages_its_settings(stock, params, unit):
+    table, y = X[:600], unit * Y[:600]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(search, "_PARTNER_COST", 1e-9)
+        tuned = model(cv=2, **params).fit(table, y)
+    assert tuned.predict(table).sum() == pytest.approx(y.sum(), rel=1e-5, abs=0)
+    first, second = (plain(**params, **each).fit(table, y).predict(X) for each in tuned.settings_)
+    ratio = tuned.predict(X) / np.sqrt(first * second)
+    np.testing.assert_allclose(ratio, ratio[0], rtol=1e-4)
+    assert tuned.get_booster().num_boosted_rounds() == sum(
+        each["n_estimators"] for each in tuned.settings_
+    )
+    assert "Averaged with" in tuned.summary()
+    rates = stock(tables.predict, tuned.get_booster().save_raw(), tuned.features_of(X), {})[-1]
+    np.testing.assert_allclose(rates, tuned.predict_rate(X), rtol=1e-5)
+
+
+def test_a_second_setting_that_gains_too_little_is_left_out(monkeypatch):
+    monkeypatch.setattr(search, "_PARTNER_COST", 1e3)
+    tuned = model(cv=2).fit(X[:600], Y[:600])
+    again = plain(**tuned.best_params_).fit(X[:600], Y[:600])
+    np.testing.assert_array_equal(again.predict(X), tuned.predict(X))
 
 
 def test_the_results_describe_each_setting(fitted):
@@ -80,7 +101,7 @@ def test_the_results_describe_each_setting(fitted):
     assert fitted.best_score_ == pytest.approx(fitted.score(NEW_X, NEW_Y), abs=0.03)
     summary = fitted.summary()
     assert f"max_depth={fitted.best_params_['max_depth']}" in summary
-    assert f"{fitted.best_params_['n_estimators']} trees" in summary
+    assert f"{fitted.get_booster().num_boosted_rounds()} trees" in summary
     assert "time limit" not in summary
 
 
@@ -237,6 +258,6 @@ def test_the_progress_bar_ends_full_and_callbacks_see_only_the_final_fit(capsys)
     log = StepLog()
     tuned = model(cv=2, callbacks=[log]).fit(X, Y, progress=True)
     assert "100%" in capsys.readouterr().err
-    assert len(log.to_frame()) == tuned.best_params_["n_estimators"]
+    assert len(log.to_frame()) == tuned.settings_[-1]["n_estimators"]
     model(cv=2).fit(X, Y)
     assert capsys.readouterr() == ("", "")
