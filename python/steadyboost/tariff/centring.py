@@ -73,7 +73,8 @@ def centred(
     rows = locator.rows_of(table)
     # A feature's own table has to list all its labels, whichever of them its pairs list.
     parts = [unweighted((name,), [axis], np.ones(len(axis))) for name, axis in locator.axes.items()]
-    parts.sort(key=lambda grid: inputs.names.index(grid.features[0]))
+    order = {name: i for i, name in enumerate(inputs.names)}
+    parts.sort(key=lambda grid: order.get(grid.features[0], len(order)))
     for grid in grids:
         if len(grid.features) == 1:
             parts.append(grid)

@@ -76,7 +76,7 @@ def _settings_rows(contents: Contents, tables: list[str]) -> Rows:
     yield from (("table", name, None) for name in tables)
     yield from (("column", name, None) for name in inputs.names)
     yield from (("origin", float(origin), name) for name, origin in inputs.origins.items())
-    yield from (("blank", number, None) for number in inputs.blanks)
+    yield from (("blank", x if math.isfinite(x) else str(x), None) for x in inputs.blanks)
 
 
 def _table_rows(grid: Grid) -> Rows:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ..columns import Array, Columns, Table, read_table
 from ..columns.factors import Factor
 from ..estimator.bands import as_single
-from .axes import Axis, Bands, Levels, Positions, band_ends
+from .axes import Bands, Levels, Positions, band_ends
 from .grids import Grid, finest_axes
 
 
@@ -108,16 +108,17 @@ class Locator:
 
     def rows_on(self, name: str, table: Table) -> Positions:
         """Return where the rows of a named table lie on the finest axis of one feature."""
-        axis: Axis = self.axes[name]
-        inputs, origin = self.inputs, self.inputs.origins.get(name, 0)
+        axis, inputs = self.axes[name], self.inputs
         columns = Columns([name], None, True, factors=self.factors, origins=inputs.origins)
-        (values,) = columns.features_in(table, refuse_new=inputs.handle_unknown == "error")
-        blank = np.isnan(values)
+        refuse_new = inputs.handle_unknown == "error"
+        values, *under_other_markers = (
+            replace(columns, missing=marker).features_in(table, refuse_new=refuse_new)[0]
+            for marker in inputs.blanks or [math.nan]
+        )
+        blank = np.logical_or.reduce([np.isnan(each) for each in (values, *under_other_markers)])
         if isinstance(axis, Bands):
-            single = values.astype(np.float32, copy=False)
-            values = as_single(axis.edges, origin).searchsorted(single, "right")
-            for marker in inputs.blanks:
-                blank |= np.float32(marker) == (single + np.float64(origin)).astype(np.float32)
+            edges = as_single(axis.edges, inputs.origins.get(name, 0))
+            values = edges.searchsorted(values.astype(np.float32, copy=False), "right")
         return np.where(blank, len(axis) - 1, values).astype(np.intp, copy=False)
 
     def row_named(self, feature: str, level: Any) -> int:

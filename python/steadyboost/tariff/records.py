@@ -8,7 +8,7 @@ from .axes import NUMBER
 from .frames import Source
 from .sheets import Sheet
 
-_WITH_POINT = re.compile(NUMBER)
+_WITH_POINT = re.compile(f"{NUMBER}|-?inf")
 _WITH_COMMA = re.compile(r"[+-]?\d*,\d+([eE][+-]?\d+)?")
 # This could be a little over 1, or over a thousand.
 _LIKE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")

@@ -12,12 +12,14 @@ from typing import Any
 import numpy as np
 
 from ..columns import Array
-from ..columns.factors import _spelling as spelling
+from ..columns.factors import _spelling
 from ..estimator.bands import as_single
 from .axes import BLANK, OTHER, Axis, Bands, Levels
 from .inputs import Locator
 
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+# Single precision would have this number after its largest, but has infinity there.
+_BEYOND = 2.0**128
 # SQLite stores true and false as numbers.
 _TRUTHS = {"true": "1", "false": "0"}
 
@@ -47,10 +49,16 @@ def _case(subject: str, branches: Iterable[tuple[str, str]], otherwise: str, dep
     return f"CASE {subject}".rstrip() + "".join(f"{margin}  {x}" for x in lines) + f"{margin}END"
 
 
+def _next_single(single: Any, direction: float) -> Any:
+    with np.errstate(over="ignore"):
+        return np.nextafter(single, np.float32(direction))
+
+
 def _least_from(edge: Any, origin: float = 0) -> str:
     """Write the least number that is not below an edge in single precision."""
     single = as_single(edge, origin)
-    middle = (float(single) + float(np.nextafter(single, np.float32(-np.inf)))) / 2 + origin
+    ends = np.clip(np.array([_next_single(single, -np.inf), single], float), -_BEYOND, _BEYOND)
+    middle = ends.mean() + origin
     return _double(middle if as_single(middle, origin) >= single else np.nextafter(middle, np.inf))
 
 
@@ -58,8 +66,10 @@ def _band_of(column: str, axis: Bands, origin: float, blanks: list[float]) -> st
     number = f"CAST({column} AS DOUBLE PRECISION)"
     tests = [f"COALESCE(LOWER(CAST({column} AS VARCHAR)), '') IN ('', 'nan', '-nan')"]
     for marker in as_single(blanks):
-        low, high = _least_from(marker), _least_from(np.nextafter(marker, np.float32(np.inf)))
-        tests.append(f"{number} >= {low} AND {number} < {high}")
+        bounds = [f"{number} >= {_least_from(marker)}"] if marker > -np.inf else []
+        if marker < np.inf:
+            bounds.append(f"{number} < {_least_from(_next_single(marker, np.inf))}")
+        tests.append(" AND ".join(bounds))
     *names, last, _ = map(_quoted, axis.names)
     branches = [(test, _quoted(BLANK)) for test in tests]
     for edge, name in zip(axis.edges, names, strict=True):
@@ -70,9 +80,9 @@ def _band_of(column: str, axis: Bands, origin: float, blanks: list[float]) -> st
 def _loose_keys(labels: Sequence[Any]) -> dict[str, int | None]:
     """Return what `_level_of` may make of other forms of each label, or None if two share one."""
     keys: dict[str, int | None] = {}
-    spellings = Counter(spelling(str(label)) for label in labels)
+    spellings = Counter(_spelling(str(label)) for label in labels)
     for i, label in enumerate(map(str, labels)):
-        plain, trimmed = spelling(label), label.strip(" ")
+        plain, trimmed = _spelling(label), label.strip(" ")
         forms = [plain, trimmed.lower(), trimmed.translate(_ASCII_LOWER), _TRUTHS.get(plain, plain)]
         forms += [f"{plain}.0"] if plain.lstrip("-").isdecimal() else []
         for form in forms:

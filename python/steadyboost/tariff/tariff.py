@@ -114,8 +114,10 @@ class Tariff:
         self._checked = frames, Locator(grids, self._inputs)
 
     @classmethod
-    def _of(cls, *contents: Any) -> Self:
-        return cls.__new__(cls)._adopt(files.Contents(*contents))
+    def _of(
+        cls, base_rate: float, grids: Sequence[Grid], inputs: Inputs, power: float | None
+    ) -> Self:
+        return cls.__new__(cls)._adopt(files.Contents(base_rate, grids, inputs, power))
 
     @property
     def _locator(self) -> Locator:
@@ -353,11 +355,12 @@ class Tariff:
         """
         return cls._of(*files.load(Path(path)))
 
-    def _small_locator(self, product: str) -> Locator:
+    def _small_locator(self, purpose: str) -> Locator:
+        """Return the tables, unless they are too long for a query or a report."""
         locator = self._locator
         if (n_rows := sum(grid.factor.size for grid in locator.grids)) > _MOST_ROWS_AS_TEXT:
             raise ValueError(
-                f"The tables have {n_rows:,} rows, but {product} holds at most "
+                f"The tables have {n_rows:,} rows, but {purpose} holds at most "
                 f"{_MOST_ROWS_AS_TEXT:,}. Use `save`, or a model with smaller pairs."
             )
         return locator

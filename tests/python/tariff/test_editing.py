@@ -149,3 +149,10 @@ def test_rebalancing_changes_only_the_base_rate_of_a_copy(tariff, book):
     assert (tariff.base_rate, tariff.tables["fuel",].loc["diesel", "factor"]) == (before, 3)
     with pytest.raises(ValueError, match="total is 0, but must be a positive number"):
         tariff.rebalance(X, 0)
+
+
+def test_a_table_can_be_added_for_a_column_that_the_model_never_had(tariff, book):
+    X = book[0].assign(channel=["web", "agent"] * 2000)
+    before = tariff.predict(X)
+    tariff.tables |= by_hand("channel", levels({"web": 0.9})).tables
+    assert_allclose(tariff.centre(X).predict(X) / before, [0.9, 1] * 2000)

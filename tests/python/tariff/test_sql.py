@@ -93,3 +93,18 @@ def test_what_sql_cannot_express_is_refused(tariff):
     index = pd.Index([*range(100_000), "(other)", "(blank)"])
     with pytest.raises(ValueError, match="100,002 rows, but a query holds at most 100,000"):
         Tariff(1, {("x",): pd.DataFrame({"factor": 1.0}, index)}).to_sql("t")
+
+
+@pytest.mark.parametrize("marker", [-999, np.inf, float(np.finfo(np.float32).min)])
+def test_any_marker_of_blanks_holds_beside_an_origin_and_in_files(run, marker, tmp_path):
+    hours = 2026031400.0 + np.arange(240) % 24
+    X = pd.DataFrame({"hour": np.where(hours % 100 == 7, np.nan, hours)})
+    model = XGBTweedieRegressor(1, missing=marker, interactions=0).fit(
+        X, 9 * (hours % 100 == 7) + 1
+    )
+    marked = X.fillna(marker)
+    for name in ("rates", "rates.xlsx"):
+        Tariff.from_estimator(model, X).save(tmp_path / name)
+        tariff = Tariff.load(tmp_path / name)
+        assert_allclose(tariff.predict(marked), model.predict(X), rtol=1e-4)
+    assert_same_rates(run, tariff, marked)
