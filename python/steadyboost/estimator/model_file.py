@@ -76,6 +76,30 @@ class ModelFile:
         """Return an opened tree to bytes, so that a pass over all trees holds only one twice."""
         self.model["trees"][position] = bytes(self._opened.pop(position))
 
+    def add_empty_round(self) -> int:
+        """Add a round of trees that are one leaf of 0 each. Return the position of the first."""
+        model, tree = self.model, Tree(self.model["trees"][0])
+        for key in ("split_conditions", "split_indices", "split_type", "default_left"):
+            tree[key] = [0]
+        tree["base_weights"] = tree["loss_changes"] = [0]
+        tree["left_children"] = tree["right_children"] = [-1]
+        tree["parents"], tree["sum_hessian"] = tree["parents"][:1], tree["sum_hessian"][:1]
+        tree["tree_param"] |= {"num_nodes": "1", "num_deleted": "0"}
+        set_category_sets(tree, {})
+
+        ends = model["iteration_indptr"]
+        first, end = int(ends[-1]), int(2 * ends[-1] - ends[-2])
+        for position in range(first, end):
+            tree["id"] = position
+            model["trees"].append(bytes(tree))
+        model["iteration_indptr"] = [*ends, end]
+        model["tree_info"] = [*model["tree_info"], *[0] * (end - first)]
+        model["gbtree_model_param"]["num_trees"] = str(end)
+        attributes = self._content["learner"]["attributes"]
+        if "best_iteration" in attributes:  # XGBoost's estimators would stop before the new round.
+            attributes["best_iteration"] = str(len(ends) - 1)
+        return first
+
     def forget_labels(self) -> None:
         """Drop the names of the categories. The splits keep their codes."""
         if labels := self.model.get("cats"):
@@ -108,6 +132,8 @@ def set_category_sets(tree: Tree, sets: dict[int, Codes]) -> None:
     """Replace what :func:`category_sets` returns."""
     nodes = sorted(sets)
     sizes = np.array([len(sets[node]) for node in nodes], int)
-    tree["categories"] = np.concatenate([sets[node] for node in nodes], dtype=_CODE)
+    tree["categories"] = np.concatenate(
+        [np.empty(0, _CODE), *map(sets.__getitem__, nodes)], dtype=_CODE
+    )
     tree["categories_nodes"], tree["categories_sizes"] = nodes, sizes
     tree["categories_segments"] = sizes.cumsum() - sizes

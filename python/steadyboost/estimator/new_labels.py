@@ -11,8 +11,8 @@ The effects of related factors do not simply multiply. So factors share such a t
 each combination of new labels within a group has its own leaf. No tree is added, and no row with
 known labels changes its prediction.
 
-A graft makes its factors interact with every feature of its tree. So in a model that has to stay a
-sum of small tables, each factor takes a tree of its own, whose root splits on that factor already.
+A graft makes its factors interact with every feature of its tree. So a model that has to stay a sum
+of small tables is an exception: there each factor gets a new tree, which has no other split.
 """
 
 from typing import Any
@@ -128,25 +128,6 @@ def _with_new_labels(rows: Any, group: list[int], reserved: dict[int, int]) -> A
     return copies
 
 
-def _hosts_in_groups(ranked: list[int], trees: list[int]) -> tuple[list[list[int]], list[int]]:
-    """Return groups of factors, and a tree for each.
-
-    A new label skips the old part of its tree, so the smallest trees are taken. If there are too
-    few, groups are stacked, with the stronger factors on top.
-    """
-    groups = [ranked[i : i + _GROUP_SIZE][::-1] for i in range(0, len(ranked), _GROUP_SIZE)]
-    return groups, [trees[i % len(trees)] for i in range(len(groups))]
-
-
-def _hosts_by_root(
-    ranked: list[int], trees: list[int], roots: dict[int, int]
-) -> tuple[list[list[int]], list[int]]:
-    """Return each factor that some tree starts with, and the smallest such tree."""
-    smallest = {roots[position]: position for position in reversed(trees) if position in roots}
-    hosted = [feature for feature in ranked if feature in smallest]
-    return [[feature] for feature in hosted], [smallest[feature] for feature in hosted]
-
-
 def price_new_labels(
     predictor: Predictor, train: Sample, mean: Array, additive: bool = False
 ) -> None:
@@ -164,21 +145,22 @@ def price_new_labels(
         return
 
     file = ModelFile(booster)
-    trees, roots = file.smallest_first(), {}
+    trees = file.smallest_first()
     for position in file.with_categorical_splits():
         _join_heavier_children(file.tree(position), reserved)
-        roots[position] = int(file.tree(position)["split_indices"][0])
         file.put_back(position)
 
     ranked = sorted(gains, key=gains.__getitem__, reverse=True)
-    groups, hosts = (
-        _hosts_by_root(ranked, trees, roots) if additive else _hosts_in_groups(ranked, trees)
-    )
+    if additive:
+        groups, hosts = [[feature] for feature in ranked], [file.add_empty_round() for _ in ranked]
+    else:
+        # A new label skips the old part of its tree, so the smallest trees are taken. If there are
+        # too few, groups are stacked, with the stronger factors on top.
+        groups = [ranked[i : i + _GROUP_SIZE][::-1] for i in range(0, len(ranked), _GROUP_SIZE)]
+        hosts = [trees[i % len(trees)] for i in range(len(groups))]
     for group, host in zip(groups[::-1], hosts[::-1], strict=True):
         _graft(file.tree(host), group, reserved, gains)
     file.store()
-    if not groups:
-        return
 
     rows, weight = _typical_rows(train.weight, mean, _ROWS_FOR_TABLES if additive else _ROWS)
     typical = as_matrix(take_rows(train.features, rows))
