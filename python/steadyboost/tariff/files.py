@@ -35,6 +35,7 @@ _REPEATED = ("table", "column", "origin", "blank")
 _NUMERIC = ("format", "base rate", "power", "origin", "blank")
 # Excel allows 31 characters in the name of a sheet, and a number may have to follow.
 _LONGEST_NAME = 26
+_SUMS = re.compile(r"(grand )?totals?|sum", re.IGNORECASE)
 _TAKEN = re.compile(rf"{_SETTINGS}|history|con|prn|aux|nul|(com|lpt)\d|[^a-z].*|", re.IGNORECASE)
 
 
@@ -74,7 +75,8 @@ def _settings_rows(contents: Contents, tables: list[str]) -> Rows:
     yield "setting", "value", "of"
     yield from ((name, value, None) for name, value in single.items() if value is not None)
     yield from (("table", name, None) for name in tables)
-    yield from (("column", name, None) for name in inputs.names)
+    columns = [*inputs.names, *(name for grid in contents.grids for name in grid.features)]
+    yield from (("column", name, None) for name in dict.fromkeys(columns))
     yield from (("origin", float(origin), name) for name, origin in inputs.origins.items())
     yield from (("blank", x if math.isfinite(x) else str(x), None) for x in inputs.blanks)
 
@@ -174,6 +176,9 @@ class _Settings:
             if (name == "origin") == (self._subjects[i] is None):
                 needed = "a column" if name == "origin" else "nothing"
                 raise self.source.error(f"{name!r} must have {needed} under 'of'.", i)
+            column = {"exposure": value, "baseline": value, "origin": self._subjects[i]}.get(name)
+            if column is not None and str(column) not in self.texts("column"):
+                raise self.source.error(_unlisted(column), i)
             if (allowed := _SINGLE.get(name)) and value not in allowed:
                 raise self.source.error(f"{name!r} is {value!r}, but must be one of {allowed}.", i)
 
@@ -220,17 +225,36 @@ def _number(cell: Any, what: str, source: Source, position: int, *, commas: bool
         raise source.error(f"{what} {error}", position) from None
 
 
-def _table(records: Records) -> tuple[Key, pd.DataFrame]:
-    """Return the frame of a sheet. Its features are the columns before the factor."""
-    headings = records.header[: heading_in(records.header, "factor")]
-    if len(headings) not in (1, 2) or None in headings or len(set(headings)) < len(headings):
-        raise records.source.error(
-            f"The columns before 'factor' are {headings}, but must be one or two features. "
-            "Put any others after it."
-        )
-    key, n = tuple(map(str, headings)), len(headings)
-    after = Records(records.header[n:], [row[n:] for row in records.rows], records.source)
-    cells = {name: after.column(name) for name in ("factor", "exposure")}
+def _features(records: Records, columns: list[str]) -> dict[str, int]:
+    """Return the position of each feature in a header. Any other columns come after the factor."""
+    factor, exposure = (heading_in(records.header, name) for name in ("factor", "exposure"))
+    known = {name.strip().lower(): name for name in columns} | {name: name for name in columns}
+    features: dict[str, int] = {}
+    for i, heading in enumerate(records.header):
+        name = known.get(str(heading)) or known.get(str(heading).strip().lower())
+        if i in (factor, exposure) or (name is None and i > (factor or 0)):
+            continue
+        if name is None or name in features or len(features) == 2:
+            cause = _unlisted(heading) if name is None else f"{name!r} is one feature too many."
+            raise ValueError(f"{records.source.name}, row {records.header_row}: {cause}")
+        features[name] = i
+    if not features:
+        raise records.source.error(f"Its header has none of the columns {columns}.")
+    return features
+
+
+def _unlisted(name: Any) -> str:
+    return f"{name!r} is not among the columns of the settings. Correct it, or list it there."
+
+
+def _table(records: Records, columns: list[str]) -> tuple[Key, pd.DataFrame]:
+    """Return the features of a sheet, and its frame."""
+    features = _features(records, columns)
+    names = [pd.Index([row[i] for row in records.rows], object) for i in features.values()]
+    if records.rows and _SUMS.fullmatch(str(last := names[0][-1])):
+        cause = f"{last!r} looks like a row of sums. Delete it, or if it is a level, move it up."
+        raise records.source.error(cause, len(records.rows) - 1)
+    cells = {name: records.column(name) for name in ("factor", "exposure")}
     commas = has_decimal_commas([*cells["factor"], *cells["exposure"]])
     amounts = {
         name: [
@@ -239,8 +263,8 @@ def _table(records: Records) -> tuple[Key, pd.DataFrame]:
         ]
         for name, column in cells.items()
     }
-    names = [pd.Index([row[i] for row in records.rows], object) for i in range(n)]
-    return key, pd.DataFrame(amounts, pd.MultiIndex.from_arrays(names) if n == 2 else names[0])
+    index = pd.MultiIndex.from_arrays(names) if len(names) == 2 else names[0]
+    return tuple(features), pd.DataFrame(amounts, index)
 
 
 def _open_folder(folder: Path) -> tuple[_Settings, dict[str, Sheet]]:
@@ -267,7 +291,7 @@ def load(path: Path) -> Contents:
         if name not in sheets:
             raise settings.source.error(f"The table {name!r} is absent or listed twice.", position)
         records = records_of(sheets.pop(name), "factor")
-        key, frame = _table(records)
+        key, frame = _table(records, settings.texts("column"))
         if twin := sources.get(key) or sources.get(key[::-1]):
             raise records.source.error(f"It has the same features as {twin.name}.")
         tables[key], sources[key] = frame, records.source

@@ -13,33 +13,35 @@ from .grids import Grid
 
 _COLUMNS, _INCHES = 3, (5.2, 3.6)
 _MOST_TICKS, _LONGEST_TICK = 24, 18
-# Tick labels with more characters than this in all would overlap, so they are slanted.
-_MOST_LEVEL_TEXT = 36
+# Tick labels that need room for more characters than this would overlap, so they stand upright.
+_MOST_LEVEL_TEXT = 50
 # A side of a heat map shows at most so many rows: those with the most exposure.
 _MOST_SHOWN = 60
 _LINE, _BARS = "C0", "0.87"
 
 
-def _mark(side: Any, feature: str, axis: Axis, shown: Positions, *, note: str = "") -> None:
-    """Name the rows along a side of the axes, where each is 1 wide. Bands are named at edges."""
+def _ticks(axis: Axis, shown: Positions) -> list[tuple[float, str]]:
+    """Return places and their texts, where each row is 1 wide. Bands are named at their edges."""
     names = axis.names
     ticks = [(i + 0.5, str(names[row])) for i, row in enumerate(shown)]
-    last = ticks[-2:]
     if isinstance(axis, Bands):
-        edges = enumerate(shown)
-        ticks = [(i, number_text(axis.floors[r])) for i, r in edges if 0 < r < len(axis) - 1]
+        edges: list[tuple[float, str]] = [
+            (i, number_text(axis.edges[row - 1])) for i, row in enumerate(shown[:-1]) if row
+        ]
+        ordinary, special = edges, ticks[-1:]
     else:
-        ticks = ticks[:-2]
-    ticks = ticks[:: max(1, -(-len(ticks) // _MOST_TICKS))]
-    if isinstance(axis, Bands):
-        ticks += last[-1:]
-    else:  # On a crowded side the last two would overlap.
-        ticks += last if len(shown) <= 2 * _MOST_TICKS else []
-    texts = [t if len(t) <= _LONGEST_TICK else t[: _LONGEST_TICK - 1] + "…" for _, t in ticks]
-    is_crowded = side.axis_name == "x" and sum(map(len, texts)) > _MOST_LEVEL_TEXT
-    slanted = {"rotation": 60, "ha": "right", "va": "center", "rotation_mode": "anchor"}
-    style = slanted if is_crowded else {}
-    side.set_ticks([place for place, _ in ticks], texts, parse_math=False, fontsize=8, **style)
+        ordinary, special = ticks[:-2], ticks[-2:]
+    if (step := -(-len(ordinary) // _MOST_TICKS)) > 1:
+        return [*ordinary[:-1:step], special[-1]]
+    return [*ordinary, *special]
+
+
+def _mark(side: Any, feature: str, axis: Axis, shown: Positions, note: str) -> None:
+    """Name the feature and its rows along one side of the axes."""
+    places, texts = zip(*_ticks(axis, shown), strict=True)
+    short = [text if len(text) <= _LONGEST_TICK else f"{text[:_LONGEST_TICK]}…" for text in texts]
+    is_crowded = side.axis_name == "x" and len(short) * max(map(len, short)) > _MOST_LEVEL_TEXT
+    side.set_ticks(places, short, parse_math=False, fontsize=8, rotation=90 if is_crowded else 0)
     side.set_label_text(feature + note, parse_math=False)
 
 
@@ -58,7 +60,7 @@ def _draw_one_way(grid: Grid, axes: Axes) -> None:
     axes.plot(middles[-n_special:], factor[-n_special:], "o", color=_LINE, mfc="white", ms=5)
     axes.set(ylabel="Factor", xlim=(0, len(axis)))
     axes.ticklabel_format(axis="y", useOffset=False)
-    _mark(axes.xaxis, feature, axis, shown, note=note)
+    _mark(axes.xaxis, feature, axis, shown, note)
     if (exposure > 0).any():
         bars = axes.twinx()
         bars.stairs(np.nan_to_num(exposure), fill=True, color=_BARS)
@@ -74,8 +76,8 @@ def _heaviest(exposure: Any) -> Positions:
 
 
 def _draw_pair(grid: Grid, axes: Axes) -> None:
-    across, up = (_heaviest(np.nansum(grid.exposure, axis=i)) for i in (1, 0))
-    factor, exposure = (each[np.ix_(across, up)].T for each in (grid.factor, grid.exposure))
+    down, across = (_heaviest(np.nansum(grid.exposure, axis=i)) for i in (1, 0))
+    factor, exposure = (each[np.ix_(down, across)] for each in (grid.factor, grid.exposure))
     is_empty = exposure == 0
     # The colours are even in the logarithm, and cells that nobody is in do not stretch them.
     reach = float(np.exp(np.abs(np.log(factor[~is_empty])).max(initial=1e-3)))
@@ -84,14 +86,16 @@ def _draw_pair(grid: Grid, axes: Axes) -> None:
     ticks = reach ** np.linspace(-1, 1, 5)
     digits = ticker.StrMethodFormatter("{x:.2f}" if reach > 1.05 else "{x:.4f}")
     label = "Factor (dots: no exposure)" if is_empty.any() else "Factor"
-    axes.figure.colorbar(mesh, ax=axes, label=label, ticks=ticks, format=digits).minorticks_off()
+    beside = axes.inset_axes((1.03, 0, 0.04, 1))
+    axes.figure.colorbar(mesh, beside, label=label, ticks=ticks, format=digits).minorticks_off()
+    axes.invert_yaxis()
     rows, columns = np.nonzero(is_empty)
     axes.plot(columns + 0.5, rows + 0.5, ".", color="0.35", ms=1.5)
     for side, feature, axis, shown in zip(
-        (axes.xaxis, axes.yaxis), grid.features, grid.axes, (across, up), strict=True
+        (axes.yaxis, axes.xaxis), grid.features, grid.axes, (down, across), strict=True
     ):
         note = f", {len(shown)} of {len(axis):,} rows" if len(shown) < len(axis) else ""
-        _mark(side, feature, axis, shown, note=note)
+        _mark(side, feature, axis, shown, note)
 
 
 def draw_table(grid: Grid, axes: Axes) -> None:
@@ -103,8 +107,7 @@ def plot_tables(grids: Sequence[Grid], axes: Axes | None) -> Figure:
     """Draw one table on the given axes, or any number in a new figure."""
     if axes is not None:
         draw_table(grids[0], axes)
-        figure: Any = axes.figure
-        return figure.figure  # type: ignore[no-any-return]
+        return axes.figure.figure  # The axes may be in a subfigure.
     n_columns = min(len(grids), _COLUMNS)
     n_rows = -(-len(grids) // n_columns)
     size = _INCHES[0] * n_columns, _INCHES[1] * n_rows

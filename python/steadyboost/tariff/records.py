@@ -18,6 +18,7 @@ class Records(NamedTuple):
     """The rows below a header, all of its width."""
 
     header: list[Any]
+    header_row: int
     rows: list[list[Any]]
     source: Source
 
@@ -34,8 +35,9 @@ def heading_in(row: Sequence[Any], heading: str) -> int | None:
 
 
 def header_row(sheet: Sheet, heading: str) -> int | None:
-    """Return the number of the first row that has this heading after some other cell."""
-    return next((n for n, row in sheet.rows.items() if heading_in(row, heading)), None)
+    """Return the number of the first row that has this heading beside some other cell."""
+    wide = ((n, row) for n, row in sheet.rows.items() if len(row) - row.count(None) > 1)
+    return next((n for n, row in wide if heading_in(row, heading) is not None), None)
 
 
 def records_of(sheet: Sheet, heading: str) -> Records:
@@ -52,7 +54,7 @@ def records_of(sheet: Sheet, heading: str) -> Records:
         if stray := [cell for cell in row[:start] + row[end:] if cell is not None]:
             raise source.error(f"{stray[0]!r} is in a column that has no heading.", position)
     rows = [[*row, *[None] * (end - len(row))][start:end] for row in below.values()]
-    return Records(header[start:end], rows, source)
+    return Records(header[start:end], first, rows, source)
 
 
 def has_decimal_commas(cells: Iterable[Any]) -> bool:

@@ -24,8 +24,8 @@ _LEFT_ALONE = re.compile(
     rf"(?!({_MONTHS})[a-z]*\W*\d|(true|false|wahr|falsch|vrai|faux)$)[^\W\d_](.*\S)?",
     re.IGNORECASE | re.DOTALL,
 )
-# A spreadsheet keeps 15 digits, and shows only 11 before it turns to exponents.
-_WHOLE = re.compile(r"0|-?[1-9]\d{0,17}")
+_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")
+# From here a spreadsheet shows a whole number with an exponent, and saves only what it shows.
 _LARGEST_SHOWN = 10**11
 # A workbook cannot hold control characters, and would read `_x0041_` as one character.
 _NOT_FOR_WORKBOOKS = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_x[0-9A-Fa-f]{4}_")
@@ -36,7 +36,7 @@ MOST_ROWS = 2**20
 
 
 class Sheet(NamedTuple):
-    """The rows that are not empty. Only a workbook has numbers that are not whole, as yet."""
+    """The rows that are not empty. From CSV, a number stays text unless it is whole."""
 
     #: The file, and the sheet if it is in a workbook.
     place: str

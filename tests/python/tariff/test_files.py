@@ -99,6 +99,12 @@ def test_any_text_comes_back_from_a_folder(tmp_path_factory, texts):
     assert_same(Tariff.load(path), tariff)
 
 
+def test_a_table_that_was_added_comes_back(tariff, tmp_path):
+    tariff.tables["channel",] = tariff.tables["region",].rename_axis("channel")
+    tariff.save(tmp_path)
+    assert Tariff.load(tmp_path).tables["channel",].equals(tariff.tables["channel",])
+
+
 def test_a_spreadsheet_is_given_nothing_that_it_would_run_or_convert(awkward, tmp_path):
     awkward[0].save(tmp_path / "rates")
     with (tmp_path / "rates" / "cmd_b_x.csv").open(encoding="utf-8-sig", newline="") as file:
@@ -139,6 +145,8 @@ def with_commas(rows):
         lambda rows: resaved([["Motor rates"], [], *rows, [], ["", ""]]),
         lambda rows: resaved([["", *row, "", ""] for row in rows]),
         lambda rows: resaved([[*row, "note"] for row in rows]),
+        lambda rows: resaved([row[::-1] for row in rows]),
+        lambda rows: resaved([[cell.upper() for cell in rows[0]], *rows[1:]]),
         lambda rows: resaved([rows[0], *sorted(rows[1:], reverse=True)]),
         lambda rows: resaved([[re.sub("^(factor|value)$", r" \1 ", c) for c in r] for r in rows]),
     ],
@@ -160,6 +168,9 @@ def test_the_usual_ways_to_save_a_file_load_the_same(folder, change):
         ("age", "age,factor", "age,rate", "No row is a header with the column 'factor'"),
         ("age", "age,factor", "region,factor", "same features as"),
         ("region", "NA,", "\n\n'01,", "row 6: '01' is repeated from row 2"),
+        ("age", "age,factor", "driver,factor", "row 1: 'driver' is not among the columns"),
+        ("region", r"\Z", "Total,5.45,100", "row 7: 'Total' looks like a row of sums"),
+        ("tariff", "exposure,years", "exposure,days", "row 5: 'days' is not among the columns"),
         ("region", "NA,", ",", "row 4: 'region' is empty"),
         ("region", "1.3", "", "row 4: The factor is missing"),
         ("region", "1.3", "-1.3", "row 4: The factor is -1.3, but must be a positive"),

@@ -56,14 +56,14 @@ def test_a_pair_is_drawn_as_a_heat_map_on_the_given_axes(tariff):
     figure, axes = pyplot.subplots()
     assert tariff.plot("zone", "region", ax=axes) is figure
     assert_allclose(
-        axes.collections[0].get_array().T.ravel(), tariff.tables["region", "zone"]["factor"]
+        axes.collections[0].get_array().ravel(), tariff.tables["region", "zone"]["factor"]
     )
-    assert [tick.get_text() for tick in axes.get_xticklabels()][:2] == ["east", "north"]
+    assert [tick.get_text() for tick in axes.get_yticklabels()][:2] == ["east", "north"]
 
 
 def test_all_tables_are_drawn_unless_one_is_named(tariff):
     names = [axes.get_xlabel() for axes in tariff.plot().axes if axes.get_xlabel()]
-    assert names == [key[0] for key in tariff.tables]
+    assert names == [key[-1] for key in tariff.tables]
     with pytest.raises(ValueError, match=r"no table of \('age', 'zone'\)"):
         tariff.plot("age", "zone")
     with pytest.raises(ValueError, match="holds one table"):
