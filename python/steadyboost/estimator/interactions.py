@@ -49,6 +49,8 @@ _MOST_FROM_SPARSE = 250_000_000
 _SWEEPS = 10
 # A step that parts off less than this share of the rows counts for less than the others.
 _THIN_SHARE = 1e-3
+# Totals that are fitted exactly are given this relative error, so that rounding is no evidence.
+_LEAST_NOISE = 1e-3
 _TINY = 1e-300
 # The draws of noise for each pair. If less than this share of them is left, one feature of the pair
 # follows from the other.
@@ -232,6 +234,7 @@ class _Pilot:
         mean = booster.predict(data).astype(np.float64)
         self._curvature = weight * mean ** (2 - power)
         self._gradient = self._curvature * (1 - rate / mean)
+        self._variance = self._gradient**2 + (_LEAST_NOISE * self._curvature) ** 2
         self._of_paired: dict[int, Any] = {}
         self._draws = np.random.default_rng(0).normal(size=_DRAWS * _MOST_CELLS)
         longest = max(len(each.values) for each in features)
@@ -245,7 +248,7 @@ class _Pilot:
         feature = self._features[position]
         effect = self._effects[: len(feature.values), position]
         sums = feature.sums(self._gradient) - effect * feature.sums(self._curvature)
-        variances = feature.sums(self._gradient**2)
+        variances = feature.sums(self._variance)
         both = feature.covariance(self._curvature), np.ones((1, 1))
         return _evidence(_statistics(sums[:, None, None], *both)[0], variances[:, None], *both)
 
@@ -261,7 +264,7 @@ class _Pilot:
         cells = first.rows.astype(np.intp) * shape[1] + second.rows
         sums, curvatures, variances = (
             np.bincount(cells, amounts, shape[0] * shape[1]).reshape(shape).astype(np.float64)
-            for amounts in (self._gradient, self._curvature, self._gradient**2)
+            for amounts in (self._gradient, self._curvature, self._variance)
         )
         return cells, sums, curvatures, variances
 

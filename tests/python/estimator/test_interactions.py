@@ -217,7 +217,7 @@ def test_a_sparse_matrix_that_would_not_fit_as_a_dense_one_is_refused():
 def test_a_few_huge_losses_do_not_hide_the_features():
     rng = np.random.default_rng(0)
     costs = Y * rng.gamma(5, size=len(Y))
-    costs[np.flatnonzero(Y)[:3]] *= 60
+    costs[np.flatnonzero(Y)[:10]] *= 100
     assert set(tables(0, y=costs, power=1.5)) >= {("age",), ("value",), ("region",)}
 
 
@@ -227,3 +227,9 @@ def test_a_pair_of_closely_related_features_is_found():
     X["b"] = X["a"] + rng.normal(0, 0.3, len(X))
     y = rng.poisson(np.exp(-0.8 * (X["a"] - X["b"]) ** 2))
     assert ("a", "b") in tables(1, X, y)
+
+
+@pytest.mark.parametrize("power", [1, 1.5, 2])
+def test_a_feature_that_explains_everything_is_kept(power):
+    X = pd.DataFrame({f"x{i}": np.arange(4096) >> i & 1 for i in range(12)})
+    assert set(tables(5, X, 1 + 2 * X["x0"], power=power, credibility=0)) == {("x0",)}
