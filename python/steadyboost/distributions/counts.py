@@ -24,6 +24,8 @@ from .moments import moved, tail_moments
 # lose more than that to rounding.
 _POISSON_WITHIN = 1e-8
 _SMALL_ODDS = 1e-4
+# Beyond this size, a difference of log Gammas loses digits that the slower log Beta keeps.
+_LARGE_SIZE = 1e6
 _ALMOST_CERTAIN = 1 - 1e-12
 
 
@@ -61,7 +63,9 @@ class _NegativeBinomial(NamedTuple):
 
     def log_mass(self, k: Array) -> Any:
         size, odds = 1 / self.spread, self.spread * self.mean
-        ways = -special.betaln(size, k + 1) - np.log(size + k)
+        ways = special.gammaln(size + k) - special.gammaln(size) - special.gammaln(k + 1)
+        if (large := size > _LARGE_SIZE).any():
+            ways[large] = -special.betaln(size[large], k[large] + 1) - np.log((size + k)[large])
         return ways - size * np.log1p(odds) - k * np.log1p(1 / odds)
 
     def slopes(self, k: Array) -> Any:

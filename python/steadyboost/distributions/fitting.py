@@ -70,7 +70,7 @@ class _VarianceCheck:
 
     The likelihood alone hardly notices a part that is too rare to be seen. It would park any excess
     of the predicted means in an enormous one, and multiply the variance of every total. So the sum
-    of squared errors counts as one more observation, from a Gamma law with its own relative error.
+    of squared errors counts as one more observation of it, with the relative error that they show.
     """
 
     def __init__(self, evidence: Evidence) -> None:
@@ -82,9 +82,9 @@ class _VarianceCheck:
 
     def __call__(self, variance: Array) -> float:
         """Note the log likelihood, and return its derivative by one row's variance."""
-        ratio = max(self._weight @ variance / self._observed, _LEAST_ERROR)
-        self.log_likelihood = self._firmness * (np.log(ratio) - ratio + 1)
-        return float(self._firmness * (1 / ratio - 1) / self._observed)
+        ratio = np.clip(self._weight @ variance / self._observed, _LEAST_ERROR, 1e50)
+        self.log_likelihood = self._firmness * (2 * np.log(ratio) - ratio**2 + 1) / 4
+        return float(self._firmness * (1 / ratio - ratio) / 2 / self._observed)
 
 
 def climb(evidence: Evidence, name: str, start: Shape, usual: Shape) -> Fit:

@@ -77,6 +77,8 @@ def level_error(rows: HeldOut) -> float:
     squares = np.sort(cell_error**2)
     variance = np.minimum(squares, squares[-1 - min(_FREAKS, len(squares) // 100)]).sum()
     miss, share = np.bincount(fold, error), np.bincount(fold, expected) / expected.sum()
+    # A fold's predictions carry the luck of the rows that they were trained on too.
+    luck = luck + share**2 * luck.sum()
     if luck.all() and stats.chi2.sf(np.sum(miss**2 / luck), len(luck)) < _DRIFT_SIGNIFICANCE:
         variance = max(variance, np.sum((miss**2 - luck) / share))
     return float(min(np.sqrt(variance), 1))

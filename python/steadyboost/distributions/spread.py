@@ -19,9 +19,10 @@ from .trees import grow_trees, offsets_of
 # Raise this whenever saved numbers would mean another law, and go on reading the earlier formats.
 _FORMAT = 1
 _ARRAYS = [each.name for each in fields(Shape) if each.name != "family"]
-# A shape has some twenty numbers, which this many rows settle. Trees can use more.
-_ROWS_FOR_SHAPE = 4000
-_ROWS_FOR_TREES = 20_000
+# The share of the rows to work on, with the least and the most. These keep the time well below that
+# of the model itself. A shape has only some twenty numbers, but trees can use many rows.
+_ROWS_FOR_SHAPE = 1 / 8, 2000, 12_000
+_ROWS_FOR_TREES = 1 / 2, 6000, 40_000
 
 
 @dataclass(frozen=True)
@@ -95,13 +96,11 @@ def fit_spread(rows: HeldOut, *, law: str, power: float, n_jobs: int | None) -> 
     total, mean = rows.total[rows.weight > 0], rows.mean[rows.weight > 0]
     laws = suitable_laws(total, mean, power) if law == "auto" else (law,)
     unit = unit_of(total) if "count_mixture" in laws else 1
-    if unit > 1:
-        laws, rows = (
-            ("count_mixture",),
-            rows._replace(total=rows.total / unit, mean=rows.mean / unit),
-        )
-    many = thinned(rows, _ROWS_FOR_TREES)
-    few = thinned(many, _ROWS_FOR_SHAPE)
+    rows = rows._replace(total=rows.total / unit, mean=rows.mean / unit)
+    few, many = (
+        thinned(rows, int(np.clip(share * len(total), least, most)))
+        for share, least, most in (_ROWS_FOR_SHAPE, _ROWS_FOR_TREES)
+    )
     origin = (
         float(np.median(np.log(few.mean / few.exposure))),
         float(np.median(np.log(few.exposure))),
@@ -113,7 +112,10 @@ def fit_spread(rows: HeldOut, *, law: str, power: float, n_jobs: int | None) -> 
         return Evidence(some.total, some.weight, Rows(some.mean, terms, offsets))
 
     fit = best_fit(evidence(few, {}), laws)
-    if trees := grow_trees(fit.shape, evidence(many, {}), many, n_jobs):
-        # What the trees now explain, the parts no longer have to.
-        fit = climb(evidence(few, trees), fit.name, fit.shape, fit.usual)
-    return Spread(fit.name, fit.shape, origin, trees, level_error(rows), unit)
+    trees = grow_trees(fit.shape, evidence(many, {}), many, n_jobs)
+    # What the trees now explain, the parts no longer have to. One part is quick to fit to more rows.
+    is_plain = len(fit.shape.logits) == 1
+    if trees or (is_plain and len(many.total) > len(few.total)):
+        fit = climb(evidence(many if is_plain else few, trees), fit.name, fit.shape, fit.usual)
+    name = fit.name if unit == 1 else "count_mixture"
+    return Spread(name, fit.shape, origin, trees, level_error(rows), unit)

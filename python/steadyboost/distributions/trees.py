@@ -9,9 +9,20 @@ from .fitting import Evidence
 from .held_out import HeldOut
 from .shape import Shape
 
-_PARAMS = {"objective": "reg:squarederror", "base_score": 0, "max_depth": 4, "eta": 0.3}
+# The gradients are those of a log likelihood. So a split's gain is a chi-square, which can be
+# held to a fixed threshold, and lambda is the precision of a prior on each leaf.
+_PARAMS = {
+    "base_score": 0,
+    "eta": 0.4,
+    "max_depth": 4,
+    "max_bin": 32,
+    "min_split_loss": 5,
+    "lambda": 3,
+}
 _MOST_ROUNDS = 40
 _PATIENCE = 3
+# A round counts if it adds this much to the log likelihood of the held-back rows.
+_LEAST_GAIN = 0.5
 _LEAST_POSITIVES = 200
 # The trees are kept if the held-back rows gain this many standard errors.
 _LEAST_EVIDENCE = 1.5
@@ -49,7 +60,7 @@ def grow_trees(
         )
         for part in (~back, back)
     )
-    params = _PARAMS | {"nthread": n_jobs or 0, "max_bin": 32}
+    params = _PARAMS | {"nthread": n_jobs or 0}
     # A booster caches predictions by the matrix, so they cost only the newest tree.
     trees = {name: xgboost.Booster(params, [train, check]) for name in names}
     offsets = {name: np.zeros(len(back)) for name in names}
@@ -57,18 +68,17 @@ def grow_trees(
     best_gain, best_rounds = np.zeros(back.sum()), 0
     for done in range(_MOST_ROUNDS):
         for name, booster in trees.items():
-            # Least squares on these labels is a Newton step. Half of a row's curvature is its
-            # own squared slope, which keeps an outlier's pull short.
-            slope = slopes[name][~back]
-            curvature = (slope**2 + np.average(slope**2, weights=rows.weight[~back])) / 2 + 1e-12
-            train.set_label(offsets[name][~back] + slope / curvature)
-            train.set_weight(rows.weight[~back] * curvature / curvature.mean())
-            booster.update(train, done)
+            # Half of a row's curvature is its own squared slope, which shortens an outlier's pull.
+            slope, weight = slopes[name][~back], rows.weight[~back]
+            curvature = (slope**2 + np.average(slope**2, weights=weight)) / 2 + 1e-12
+            # Unequal weights carry less evidence than as many equal ones.
+            weight = weight * (weight @ curvature) / (weight**2 @ curvature)
+            booster.boost(train, done, grad=-weight * slope, hess=weight * curvature)
             for part, matrix in ((~back, train), (back, check)):
                 offsets[name][part] = booster.predict(matrix, validate_features=False)
         log_likelihood, slopes = shape.scores(rows.total, evidence.rows._replace(offsets=offsets))
         gain = (rows.weight * (log_likelihood - first))[back]
-        if gain.sum() > best_gain.sum():
+        if gain.sum() > best_gain.sum() + _LEAST_GAIN:
             best_gain, best_rounds = gain, done + 1
         elif done + 1 >= best_rounds + _PATIENCE:
             break
