@@ -13,6 +13,7 @@ from .base import Display
 from .intervals import CONFIDENCE
 
 _LEVELS = np.array([0.001, 0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99, 0.999])
+_TICKS = np.array([0.001, 0.01, 0.1, 0.5, 0.9, 0.99, 0.999])
 # A level is shown if this many rows are expected beyond it. The middle three always are.
 _LEAST_BEYOND = 3
 
@@ -50,7 +51,7 @@ def calibration_table(y: Any, distribution: Any, sample_weight: Any) -> pd.DataF
 class CalibrationDisplay(Display):
     """The share of totals below each predicted quantile, against the share that there should be.
 
-    A calibrated model stays in the grey band around the diagonal. One that is too sure of itself
+    A calibrated model stays in the band around the diagonal. One that is too sure of itself
     lies above it on the left, and below it on the right. Draw several on one `ax` to compare them.
 
     Parameters
@@ -153,11 +154,14 @@ class CalibrationDisplay(Display):
         # Logit axes give the tails room, but have no place for 0 and 1, which go on the edge.
         edge = levels[0] / 4
         shares = self.table.clip(edge, 1 - edge)
+        if axes.get_xscale() == "logit":  # An earlier curve may reach further.
+            edge = min(edge, axes.get_xlim()[0])
         axes.set(xscale="logit", yscale="logit", xlim=(edge, 1 - edge), ylim=(edge, 1 - edge))
-        axes.fill_between(levels, shares["low"], shares["high"], color="0.88", zorder=0)
         axes.plot(levels, levels, ":", color="grey")
-        axes.plot(levels, shares["observed"], "o-", ms=4, gid=self.name, clip_on=False)
-        ticks = levels if len(levels) <= 7 else levels[~np.isin(levels, (0.05, 0.25, 0.75, 0.95))]
+        (line,) = axes.plot(levels, shares["observed"], "o-", ms=4, gid=self.name, clip_on=False)
+        band = shares["low"], shares["high"]
+        axes.fill_between(levels, *band, color=line.get_color(), alpha=0.15, linewidth=0)
+        ticks = _TICKS[np.minimum(_TICKS, 1 - _TICKS) > edge]
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_ticks(ticks, [f"{100 * level:g}%" for level in ticks])
         axes.minorticks_off()

@@ -101,5 +101,37 @@ def test_the_dispersion_is_that_of_the_balanced_model():
     X, y, _ = portfolio()
     fitted = XGBTweedieRegressor(1.5, "years", base_score=20.0, n_estimators=1).fit(X, y)
     years = X["years"].to_numpy()
-    expected = Likelihood(y / years, fitted.predict_rate(X), years).profile(1.5).dispersion
+    expected = Likelihood(y / years, fitted.predict_rate(X), years).dispersion(1.5)
     assert fitted.dispersion_ == pytest.approx(expected, rel=1e-4)
+
+
+def test_many_claims_of_nearly_one_size_have_their_likeliest_dispersion():
+    dispersion = 1 / 5000
+    X, total, mean = portfolio(5000, 1.03, dispersion)
+    years = X["years"].to_numpy()
+    found = Likelihood(total / years, mean, years).profile(1.03).dispersion
+    assert found == pytest.approx(dispersion, rel=0.05)
+
+
+def test_the_dispersion_is_the_variance_of_claims_with_a_heavy_tail():
+    rng, ones = np.random.default_rng(0), np.ones(400_000)
+    owner = np.repeat(np.arange(len(ones)), rng.poisson(0.2, len(ones)))
+    total = np.bincount(owner, rng.lognormal(0, 1.2, len(owner)), len(ones))
+    mean, variance = 0.2 * np.exp(1.2**2 / 2), 0.2 * np.exp(2 * 1.2**2)
+    likelihood = Likelihood(total, mean * ones, ones)
+    assert likelihood.dispersion(1.5) * mean**1.5 == pytest.approx(variance, rel=0.1)
+    assert likelihood.profile(1.5).dispersion * mean**1.5 < 0.6 * variance
+
+
+@pytest.mark.parametrize(("rate", "mean"), [(1, 1e-9), (1e6, 1)])
+@pytest.mark.parametrize("power", [1, 1.5])
+def test_no_single_row_dominates_the_dispersion(power, rate, mean):
+    X, total, means = portfolio(3000, power, 1)
+    rows = np.array([total / X["years"], means, X["years"]])
+    with_one_more = Likelihood(*np.column_stack([rows, [rate, mean, 1]])).dispersion(power)
+    assert 0.999 < with_one_more / Likelihood(*rows).dispersion(power) <= 1.25
+
+
+def test_a_lone_claim_is_not_taken_for_a_freak():
+    ones = np.ones(1000)
+    assert Likelihood(np.eye(1, 1000)[0], ones / 1000, ones).dispersion(1) == pytest.approx(0.999)
