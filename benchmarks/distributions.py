@@ -35,7 +35,7 @@ def forecast(train: Task, test: Task) -> tuple[Any, Any]:
 
 
 def share_below(distribution: Any, total: Any, level: float) -> Any:
-    """Return the chance that each total is below a quantile, if it is placed at random on an atom."""
+    """Return the chance that each total is below a quantile, placing it at random on an atom."""
     before, after = distribution.cdf(np.nextafter(total, -1)), distribution.cdf(total)
     return np.clip((level - before) / np.maximum(after - before, 1e-300), 0, 1)
 

@@ -51,7 +51,7 @@ def run(data: Path | None, *, quick: bool) -> Iterator[tuple[str, ...]]:
         few = mean[: 2 if quick else _PEER_ROWS]
         theirs = _seconds(partial(tweedie.tweedie(p=power, mu=few, phi=dispersion).ppf, _LEVEL))
         speed_up = theirs / len(few) / (seconds / len(mean))
-        yield f"Tweedie {power}, {claims:g} claims", *cells, f"{speed_up:,.0f}×"
+        yield f"Tweedie {power}, {claims:g} claims", *cells, f"{speed_up:,.0f}"
 
     line = np.array([-0.5, 0, 0, 0])
     parts = np.array([[0, -1.5, -5], [-0.5, 0.5, 4], [-1, 0, 0.5]])

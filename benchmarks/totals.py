@@ -44,7 +44,7 @@ def _books(distribution: Any, total: Any, size: int) -> str:
 
 
 def _lead_times(distribution: Any, test: Task) -> tuple[str, ...]:
-    """Add up each series over a few periods. The first half of the periods gives the correlation."""
+    """Add up each series over a few periods. The earlier ones give the correlation."""
     if test.time is None or len(np.unique(test.group)) == len(test.group):
         return "", "", ""
     period = np.unique(test.time, return_inverse=True)[1] // _LEAD_TIME

@@ -1,30 +1,27 @@
-"""Chooses a law and its shape, by the likelihood of rows around their out-of-fold means."""
+"""Finds the most likely numbers of one shape, for rows around their out-of-fold means."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import linalg, optimize, special, stats
+from scipy import linalg, optimize
 
 from ..columns import Array
-from .shape import POWERS, Rows, Shape
+from .shape import Rows, Shape
 
 # What a parameter must add to the log likelihood: between Akaike's price and Schwarz's.
 _PRICE = 2.0
-_MOST_PARTS = 4
-# A mixture has a part for at most every so many positive totals.
-_ROWS_FOR_A_PART = 40
 # A climb ends when a step adds less than this to the log likelihood of each row.
 _LEAST_GAIN = 4e-5
 _MOST_STEPS = 30
 # The first step of a climb moves each row's law by about so many standard deviations.
 _FIRST_STEP = 0.1
+# A row's scores are scaled down to about this length, when they stand in for the curvature.
 _WILD_SCORE = 10
 # However many rows there are, their variances may miss their squared errors by about this share.
 _VARIANCE_SLACK = 0.25
 # Means come in single precision, so even a perfect fit has this relative error.
-_LEAST_ERROR = 1e-6
+LEAST_ERROR = 1e-6
 # The standard deviations of normal priors, which settle whatever the rows leave open.
 _LINE_PRIOR = 5, 0.5, 0.25, 0.5
 _PRIORS: dict[str, Any] = {
@@ -75,14 +72,14 @@ class _VarianceCheck:
 
     def __init__(self, evidence: Evidence) -> None:
         total, self._weight, rows = evidence
-        squares = (total - rows.mean) ** 2 + (_LEAST_ERROR * rows.mean) ** 2
+        squares = (total - rows.mean) ** 2 + (LEAST_ERROR * rows.mean) ** 2
         self._observed = self._weight @ squares
         self._firmness = 1 / (self._weight @ (squares / self._observed) ** 2 + _VARIANCE_SLACK**2)
         self.log_likelihood = 0.0
 
     def __call__(self, variance: Array) -> float:
         """Note the log likelihood, and return its derivative by one row's variance."""
-        ratio = np.clip(self._weight @ variance / self._observed, _LEAST_ERROR, 1e50)
+        ratio = np.clip(self._weight @ variance / self._observed, LEAST_ERROR, 1e50)
         self.log_likelihood = self._firmness * (2 * np.log(ratio) - ratio**2 + 1) / 4
         return float(self._firmness * (1 / ratio - ratio) / 2 / self._observed)
 
@@ -140,105 +137,3 @@ def _n_parameters(shape: Shape, rows: Rows) -> int:
     n_lines = bool(len(shape.spread)) + bool(len(shape.nonzero))
     n_terms = 2 + bool(rows.terms[-1].any())  # The bend is held too firmly to count.
     return n_lines * n_terms + 3 * (len(shape.logits) - 1) + len(shape.narrowing) + len(shape.power)
-
-
-def _plain(evidence: Evidence, name: str, family: str, *, extra_zeros: bool = False) -> Fit:
-    """Fit one part, from a start that moments give."""
-    total, weight, rows = evidence
-    # One more zero and one more positive total keep the share away from its ends.
-    positive = (weight @ (total > 0) + 1) / (len(total) + 2)
-    error, size = np.abs(total - rows.mean), rows.mean
-    if family == "gamma" and extra_zeros and total.any():
-        error, size = (total > 0) * np.abs(total - size / positive), (total > 0) * size / positive
-    spread: Any = 2 * float(weight @ error / (weight @ size)) ** 2
-    if family == "counts":
-        spread = min(spread, 1)
-    elif family == "tweedie":
-        spread = spread if total.all() else -2 / np.log1p(-positive)
-    rate_slope = -0.5 if family == "tweedie" else 0
-    exposure_slope = -positive if extra_zeros and family == "gamma" else -1
-    shape = Shape(
-        family, np.array([np.log(spread + _LEAST_ERROR**2), rate_slope, 0, exposure_slope])
-    )
-    if family == "tweedie":
-        shape = replace(shape, power=special.logit([(1.5 - POWERS[0]) / np.ptp(POWERS)]))
-    if extra_zeros:
-        zeros = (1 - positive) / (3 if family == "counts" else 1)
-        shape = replace(shape, nonzero=np.array([np.log(-np.log(zeros)), 0.5, 0, 1]))
-    return climb(evidence, name, shape, shape)
-
-
-def _with_one_more_part(evidence: Evidence, fit: Fit, *, narrow: bool = False) -> Fit:
-    """Split a rarer and wider part off the last. If `narrow`, the others become narrow."""
-    shape = fit.shape
-    start = replace(
-        shape,
-        logits=np.r_[shape.logits, shape.logits[-1] - 2.5],
-        locations=np.r_[shape.locations, shape.locations[-1] + 1],
-        widths=np.r_[shape.widths[:-1], shape.widths[-1] - 0.3, shape.widths[-1] + 0.7],
-    )
-    # The last part is never narrow, so that no count is impossible.
-    if narrow or len(shape.narrowing):
-        start = replace(start, narrowing=np.r_[shape.narrowing, -0.5])
-    if narrow:
-        # A spread that has shrunk to nothing would have no slope to grow along.
-        least = -np.log(4 + 4 * np.median(evidence.rows.mean))
-        start = replace(start, spread=np.r_[max(shape.spread[0], least), shape.spread[1:]])
-    zeros = {name: 0 * getattr(start, name) for name in ("logits", "locations", "widths")}
-    usual = replace(fit.usual, narrowing=0 * start.narrowing, **zeros)
-    name = "count_mixture" if shape.family == "counts" else "gamma_mixture"
-    return climb(evidence, name, start, usual)
-
-
-def _grown(evidence: Evidence, fit: Fit) -> Fit:
-    """Add parts for as long as each pays its price."""
-    most = min(_MOST_PARTS, int(np.count_nonzero(evidence.total)) // _ROWS_FOR_A_PART)
-    while len(fit.shape.logits) < most:
-        if not (larger := _with_one_more_part(evidence, fit)).merit > fit.merit:
-            break
-        fit = larger
-    return fit
-
-
-def _seem_narrow(evidence: Evidence) -> bool:
-    """Return whether more than half of the counts lie between a Poisson's quartiles."""
-    total, weight, rows = evidence
-    before, after = stats.poisson.cdf([total - 1, total], rows.mean)
-    overlap = np.maximum(np.minimum(after, 0.75) - np.maximum(before, 0.25), 0)
-    return bool(weight @ (overlap / np.maximum(after - before, 1e-300)) > 0.505 * len(total))
-
-
-def _count_fits(evidence: Evidence) -> Iterator[Fit]:
-    total, weight, rows = evidence
-    yield (best := _plain(evidence, "negative_binomial", "counts"))
-    chance = np.exp(best.shape.mixture(rows).log_density(0 * total))
-    if weight @ ((total == 0) - chance) > np.sqrt(weight @ (chance * (1 - chance))):
-        best = max(best, _plain(evidence, "count_mixture", "counts", extra_zeros=True), key=_merit)
-    if np.count_nonzero(total) >= _ROWS_FOR_A_PART and _seem_narrow(evidence):
-        best = max(best, _with_one_more_part(evidence, best, narrow=True), key=_merit)
-    yield _grown(evidence, best)
-
-
-def _merit(fit: Fit) -> float:
-    return fit.merit
-
-
-def best_fit(evidence: Evidence, laws: tuple[str, ...]) -> Fit:
-    """Return the best of some laws. A mixture of one part goes by its plain name, if allowed."""
-    fits: list[Fit] = []
-    if "poisson" in laws:
-        fits.append(climb(evidence, "poisson", Shape("counts"), Shape("counts")))
-    if "tweedie" in laws:
-        fits.append(_plain(evidence, "tweedie", "tweedie"))
-    if "count_mixture" in laws:
-        fits.extend(_count_fits(evidence))
-    elif "negative_binomial" in laws:
-        fits.append(_plain(evidence, "negative_binomial", "counts"))
-    if "gamma_mixture" in laws:
-        has_zeros = not evidence.total.all()
-        name = "gamma_mixture" if has_zeros else "gamma"
-        fits.append(_grown(evidence, _plain(evidence, name, "gamma", extra_zeros=has_zeros)))
-    elif "gamma" in laws:
-        fits.append(_plain(evidence, "gamma", "gamma"))
-    best = max(fits, key=_merit)
-    return best if best.name in laws else best._replace(name=laws[-1])

@@ -10,6 +10,7 @@ from ..columns import Array, Features, take_rows
 
 # The folds' errors count as drift only if chance would make them so large this seldom.
 _DRIFT_SIGNIFICANCE = 0.01
+# So many of the largest errors are cut to the size of the next.
 _FREAKS = 3
 
 
@@ -43,6 +44,8 @@ def thinned(rows: HeldOut, most: int) -> HeldOut:
         merits: list[Any] = [1, rows.total > 0, ratio, np.abs(rows.total - rows.mean)]
         merit = np.sum([weight * each / (np.sum(weight * each) or 1) for each in merits], axis=0)
         chance = np.minimum(most * merit / merit.sum(), 1)
+        if 0 < (zeros := chance[rows.total == 0].sum()) < 1:  # However rare, zeros stay possible.
+            chance[rows.total == 0] /= zeros
         # Even steps through the rows in order of their surprise leave little to luck.
         order = np.lexsort((rows.mean, ratio))
         kept = np.sort(order[np.diff(np.floor(chance[order].cumsum() + 0.5), prepend=0) > 0])

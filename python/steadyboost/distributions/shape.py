@@ -13,6 +13,8 @@ the middle of the training rows. Part j then has
 
 with the means scaled so that the mixture has the row's own. So the parts draw together as the
 spread falls, and the law keeps its form.
+
+Saved models hold these numbers. A change to their meaning, or to a range below, is a new format.
 """
 
 from collections.abc import Callable

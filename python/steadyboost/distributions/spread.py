@@ -8,8 +8,9 @@ import numpy as np
 import xgboost
 
 from ..columns import Array, Features
+from .choice import best_fit
 from .distribution import Distribution
-from .fitting import Evidence, best_fit, climb
+from .fitting import Evidence, climb
 from .held_out import HeldOut, level_error, thinned
 from .laws import FAMILIES, suitable_laws, unit_of
 from .mixture import Mixture
@@ -43,10 +44,7 @@ class Spread:
         """Return the laws of rows with these expected totals. A row that expects 0 is surely 0."""
         mean = np.array(mean, np.float64)
         is_live = mean > 0
-        safe_mean, safe_exposure = (
-            np.where(is_live, mean / self.unit, 1),
-            np.where(is_live, exposure, 1),
-        )
+        safe_mean, safe_exposure = np.where(is_live, [mean / self.unit, exposure], 1)
         offsets = offsets_of(self.trees, features) if len(mean) else {}
         rows = Rows(safe_mean, terms_of(safe_mean, safe_exposure, self.origin), offsets)
         zero, parts = self.shape.mixture(rows)
@@ -113,7 +111,7 @@ def fit_spread(rows: HeldOut, *, law: str, power: float, n_jobs: int | None) -> 
 
     fit = best_fit(evidence(few, {}), laws)
     trees = grow_trees(fit.shape, evidence(many, {}), many, n_jobs)
-    # What the trees now explain, the parts no longer have to. One part is quick to fit to more rows.
+    # The parts need not explain what the trees now do. A single part is quick to fit to more rows.
     is_plain = len(fit.shape.logits) == 1
     if trees or (is_plain and len(many.total) > len(few.total)):
         fit = climb(evidence(many if is_plain else few, trees), fit.name, fit.shape, fit.usual)

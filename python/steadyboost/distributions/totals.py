@@ -40,7 +40,8 @@ def summed(mixture: Mixture, group: NDArray[np.intp], n_groups: int, covariance:
             law = Tweedie(mean, variance / mean**2, 1 / (claims * variance / mean**2 - 1))
         else:
             law = law.matching(mean, variance)
-        return Mixture(1.0 - is_live, (Part(1.0 * is_live, np.zeros(n_groups), law),))
+        weight = is_live.astype(np.float64)
+        return Mixture(1 - weight, (Part(weight, np.zeros(n_groups), law),))
 
     zero, weights, cases = _cases(mixture, group, n_groups)
     # Dependence acts as a factor on the whole sum, so it widens each case by its squared mean.
@@ -49,6 +50,7 @@ def summed(mixture: Mixture, group: NDArray[np.intp], n_groups: int, covariance:
     # The first case is not shifted, so that small totals stay possible.
     parts = [_matched(type(law), weights[i], cases[i], shifted=i > 0) for i in range(len(cases))]
 
+    # A row that is alone in its group keeps its own law.
     alone = np.flatnonzero(np.bincount(group, minlength=n_groups)[group] == 1)
     zero[group[alone]] = mixture.zero[alone]
     for part in parts:
@@ -60,20 +62,22 @@ def summed(mixture: Mixture, group: NDArray[np.intp], n_groups: int, covariance:
 
 
 def _ladder(mixture: Mixture, group: NDArray[np.intp], n_groups: int) -> Array:
-    """Return the distances of each group's cuts, from within its ordinary spread to its far tail."""
+    """Return the distances of each group's cuts, from its ordinary spread to its far tail."""
     mean, variance = mixture.moments()
     third = -mixture.zero * mean**3
     for weight, shift, law in mixture.parts:
         assert not isinstance(law, Tweedie)
         gap = shift + law.mean - mean
         third += weight * (law.third_moment() + gap * (3 * law.variance() + gap**2))
-    ordinary, variance, third = (
+    # A rare, large value does not raise the smaller of a row's variance and its squared mean.
+    ordinary, second, skew = (
         np.bincount(group, each, n_groups) + _TINY
         for each in (np.minimum(variance, mean**2), variance, third)
     )
     # The third moment over the second is about the size of the rare values that dominate both.
-    highest = np.maximum(3 * np.sqrt(variance), 1.5 * third / variance)
-    return np.geomspace(np.sqrt(ordinary) / 8, highest, _CUTS)
+    highest = np.maximum(3 * np.sqrt(second), 1.5 * skew / second)
+    ladder: Array = np.geomspace(np.sqrt(ordinary) / 8, highest, _CUTS)
+    return ladder
 
 
 def _slices(mixture: Mixture, distances: Array) -> Iterator[tuple[Array, Array]]:

@@ -176,6 +176,12 @@ def test_thinning_keeps_the_rare_rows_and_stands_for_all():
         assert np.mean(few.weight * measure(few.total)) == pytest.approx(expected, rel=0.01)
 
 
+def test_one_zero_among_many_rows_stays_possible(rng):
+    total = np.r_[0, rng.gamma(2, 0.5, 100_000)]
+    found = fitted(held_out(total, np.ones(len(total))), "gamma_mixture")[1]
+    assert 1e-6 < found.cdf(0)[0] < 1e-4
+
+
 def test_the_level_is_as_uncertain_as_luck_groups_and_drift_make_it(rng):
     mean, group = np.full(N, 10.0), np.arange(N) // 20
     rows = held_out(rng.poisson(mean), mean, fold=group % 5)
