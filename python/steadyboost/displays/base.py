@@ -16,16 +16,18 @@ _LONGEST_LABEL = 26
 _MAX_LEVEL_TEXT = 40
 
 
-def _legend(axes: Axes) -> None:
+def _legend(axes: Axes, place: Any) -> None:
     """List the lines that have a `gid`. Unlike a label, that may be any text."""
     lines = [line for line in axes.lines if line.get_gid()]
-    legend = axes.legend(lines, [" "] * len(lines))
+    legend = axes.legend(lines, [" "] * len(lines), loc=place)
     for text, line in zip(legend.get_texts(), lines, strict=True):
         text.set(text=line.get_gid(), parse_math=False)
 
 
 class Display:
     """Holds its numbers in ``table``, and after :meth:`plot` its ``ax_`` and ``figure_``."""
+
+    _legend_place = "best"
 
     def __init__(self, table: pd.DataFrame) -> None:
         self.table = table
@@ -46,7 +48,7 @@ class Display:
         self.ax_ = ax or pyplot.subplots(layout="constrained")[1]
         self.figure_ = self.ax_.figure
         self._draw(self.ax_)
-        _legend(self.ax_)
+        _legend(self.ax_, self._legend_place)
         return self
 
     def _draw(self, axes: Axes) -> None:

@@ -40,6 +40,8 @@ class LiftDisplay(RatesDisplay):
         The figure that holds them.
     """
 
+    _legend_place = "upper left"  # The rates rise, and "best" would not avoid their error bars.
+
     @classmethod
     def from_predictions(
         cls,
