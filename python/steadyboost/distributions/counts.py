@@ -29,6 +29,14 @@ _LARGE_SIZE = 1e6
 _ALMOST_CERTAIN = 1 - 1e-12
 
 
+def _log_ways(size: Array, k: Array) -> Array:
+    """Return the logarithm of the binomial coefficient C(size + k - 1, k)."""
+    ways: Array = special.gammaln(size + k) - special.gammaln(size) - special.gammaln(k + 1)
+    if (large := size > _LARGE_SIZE).any():
+        ways[large] = -special.betaln(size[large], k[large] + 1) - np.log((size + k)[large])
+    return ways
+
+
 class _Poisson(NamedTuple):
     mean: Array
     spread: Array
@@ -63,10 +71,7 @@ class _NegativeBinomial(NamedTuple):
 
     def log_mass(self, k: Array) -> Any:
         size, odds = 1 / self.spread, self.spread * self.mean
-        ways = special.gammaln(size + k) - special.gammaln(size) - special.gammaln(k + 1)
-        if (large := size > _LARGE_SIZE).any():
-            ways[large] = -special.betaln(size[large], k[large] + 1) - np.log((size + k)[large])
-        return ways - size * np.log1p(odds) - k * np.log1p(1 / odds)
+        return _log_ways(size, k) - size * np.log1p(odds) - k * np.log1p(1 / odds)
 
     def slopes(self, k: Array) -> Any:
         size, odds = 1 / self.spread, self.spread * self.mean
@@ -84,8 +89,9 @@ class _Binomial(NamedTuple):
 
     def trials(self) -> tuple[Array, Array, Array]:
         """Return the sure trials, the chance of one more, and each trial's chance of success."""
-        extra, sure = np.modf(-1 / self.spread)
-        return sure, extra, np.minimum(-self.spread * self.mean, _ALMOST_CERTAIN)
+        trials = -1 / self.spread
+        sure = np.floor(trials)
+        return sure, trials - sure, np.minimum(-self.spread * self.mean, _ALMOST_CERTAIN)
 
     def tail(self, k: Array, upper: bool) -> Any:
         sure, extra, chance = self.trials()
@@ -105,7 +111,7 @@ class _Binomial(NamedTuple):
     def log_mass(self, k: Array) -> Any:
         sure, extra, chance = self.trials()
         failures, _, ratio = self._against_most_trials(k)
-        ways = -special.betaln(failures + 1, k + 1) - np.log(sure + 2)
+        ways = _log_ways(failures + 1, k)
         log_mass = ways + k * np.log(chance) + failures * np.log1p(-chance) + np.log(ratio)
         return np.where(k <= sure + (extra > 0), log_mass, -np.inf)
 
@@ -146,11 +152,16 @@ class Counts(NamedTuple):
         return cls(mean, spread)
 
     def _by_law(self) -> Iterator[tuple[Any, _Poisson | _NegativeBinomial | _Binomial]]:
-        side = np.sign(self.spread) * (np.abs(self.spread) * (1 + self.mean) > _POISSON_WITHIN)
-        for sign, law in ((-1, _Binomial), (0, _Poisson), (1, _NegativeBinomial)):
-            if (rows := side == sign).all():
+        excess = self.spread * (1 + self.mean)
+        for law, mask in (
+            (_NegativeBinomial, excess > _POISSON_WITHIN),
+            (_Binomial, excess < -_POISSON_WITHIN),
+            (_Poisson, np.abs(excess) <= _POISSON_WITHIN),
+        ):
+            if mask.all():
                 yield slice(None), law(*self)
-            elif rows.any():
+                return
+            if len(rows := np.flatnonzero(mask)):
                 yield rows, law(self.mean[rows], self.spread[rows])
 
     def variance(self) -> Array:
@@ -205,7 +216,9 @@ class Counts(NamedTuple):
         """Return the log mass of counts, and its derivatives by the log mean and by the spread."""
         result = np.empty((3, len(x)))
         for rows, law in self._by_law():
-            result[:, rows] = law.log_mass(x[rows]), *law.slopes(x[rows])
+            k = x[rows]
+            for line, values in zip(result, (law.log_mass(k), *law.slopes(k)), strict=True):
+                line[rows] = values
         return result[0], result[1], result[2]
 
     def draw(self, rng: np.random.Generator) -> Array:

@@ -184,7 +184,9 @@ class Shape:
     def _part_scores(self, total: Array, means: Array, spreads: Array) -> Array:
         """Return each part's log density, and its derivatives by its log mean and its spread."""
         # A Gamma has nothing to say of zeros, which may be most of the rows.
-        rows = total > 0 if self.family == "gamma" and len(self.nonzero) else slice(None)
+        rows = (
+            np.flatnonzero(total) if self.family == "gamma" and len(self.nonzero) else slice(None)
+        )
         result = np.zeros((3, *means.shape))
         result[0] = -np.inf
         for i, (mean, spread) in enumerate(zip(means, spreads, strict=True)):
