@@ -28,7 +28,7 @@ HEADER = (
     *("Task", "Tariff", "t-boost", "GLM", "Trees", "Tariff, first split", "EBM, first split"),
     *("Tables", "t-boost's tables", "Fit, s", "Tables, s", "t-boost, s", "A million rows, s"),
 )
-# The tests and the defaults behind `interactions` were chosen on the first four.
+# The last four were kept aside at first. docs/tariffs.md says what they changed.
 TASKS = (
     *("fremtpl2_freq", "fremtpl2_sev", "autoclaim", "pg15_pp"),
     *("fremtpl2_pp", "ausprivauto_freq", "ausautobi_sev", "pg15_freq"),
