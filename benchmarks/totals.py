@@ -24,8 +24,8 @@ HEADER = (
     "Observed / predicted",
     *(f"Books of {size:,}" for size in _BOOKS),
     "Correlation",
-    "Lead times, independent",
-    "Lead times, correlated",
+    "Series, independent",
+    "Series, correlated",
 )
 
 
@@ -43,20 +43,25 @@ def _books(distribution: Any, total: Any, size: int) -> str:
     return f"{np.mean(held):.0%}"
 
 
-def _lead_times(distribution: Any, test: Task) -> tuple[str, ...]:
-    """Add up each series over a few periods. The earlier ones give the correlation."""
-    if test.time is None or len(np.unique(test.group)) == len(test.group):
+def _series(distribution: Any, test: Task) -> tuple[str, ...]:
+    """Add up each group over a lead time, or over all its rows if the task has no order in time.
+
+    The earlier periods, or else every other group, give the correlation. The rest are scored.
+    """
+    if len(np.unique(test.group)) == len(test.group):
         return "", "", ""
-    period = np.unique(test.time, return_inverse=True)[1] // _LEAD_TIME
+    period, is_scored = 0 * test.group, test.group % 2 == 1
+    if test.time is not None:
+        period = np.unique(test.time, return_inverse=True)[1] // _LEAD_TIME
+        is_scored = period > (period.max() - 1) // 2
     keys, first, window = np.unique(
         period * (test.group.max() + 1) + test.group, return_index=True, return_inverse=True
     )
-    is_late = period > (period.max() - 1) // 2
     # A row in a group of its own is in no pair.
     correlation = distribution.correlation(
-        test.total, np.where(is_late, len(keys) + np.arange(len(window)), window)
+        test.total, np.where(is_scored, len(keys) + np.arange(len(window)), window)
     )
-    sums, scored = np.bincount(window, test.total), is_late[first] & (np.bincount(window) > 1)
+    sums, scored = np.bincount(window, test.total), is_scored[first] & (np.bincount(window) > 1)
     totals = (distribution.total(window, correlation=each) for each in (0, correlation))
     return f"{correlation:.2f}", *(f"{_held(each, sums)[scored].mean():.1%}" for each in totals)
 
@@ -67,7 +72,7 @@ def row_of(task: Task) -> tuple[str, ...]:
     distribution = forecast(train, test)[1]
     facts = f"{len(test.total):,}", f"{test.total.sum() / distribution.mean().sum():.3f}"
     books = (_books(distribution, test.total, size) for size in _BOOKS)
-    return task.name, *facts, *books, *_lead_times(distribution, test)
+    return task.name, *facts, *books, *_series(distribution, test)
 
 
 def run(data: Path | None, *, quick: bool) -> Iterator[tuple[str, ...]]:

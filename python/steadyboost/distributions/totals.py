@@ -44,6 +44,10 @@ def summed(mixture: Mixture, group: NDArray[np.intp], n_groups: int, covariance:
         return Mixture(1 - weight, (Part(weight, np.zeros(n_groups), law),))
 
     zero, weights, cases = _cases(mixture, group, n_groups)
+    # Counts have zeros of their own, so that a case can hold nothing else.
+    is_nothing = cases[:, 0] <= 0
+    zero += np.sum(weights, axis=0, where=is_nothing)
+    weights[is_nothing] = 0
     # Dependence acts as a factor on the whole sum, so it widens each case by its squared mean.
     squares = cases[:, 0] ** 2
     cases[:, 1] += squares * (covariance / np.maximum(np.sum(weights * squares, axis=0), _TINY))
@@ -150,7 +154,7 @@ def _cases(mixture: Mixture, group: NDArray[np.intp], n_groups: int) -> tuple[Ar
 
 def _matched(family: type[Counts | Gamma], weight: Array, moments: Array, shifted: bool) -> Part:
     """Return a part with this mean and variance, and if a shift can give it, this skewness."""
-    is_live = (weight > _TINY) & (moments[0] > 0)
+    is_live = weight > _TINY
     mean, variance, third = np.where(is_live, moments, 1)
     variance, shift = np.maximum(variance, (1e-8 * mean) ** 2), np.zeros(len(mean))
     if shifted:

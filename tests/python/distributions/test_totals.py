@@ -41,6 +41,14 @@ def test_the_chance_of_nothing_is_exact(name):
     assert rows.total().logpdf(0) == pytest.approx(rows.logpdf(0).sum())
 
 
+@every_law
+def test_sums_of_mostly_zeros_keep_all_their_mass(name):
+    rows = known(name, 0.05 * means(300))
+    totals, nothing = rows.total(np.arange(300) // 3), rows.cdf(0).reshape(-1, 3).prod(axis=1)
+    np.testing.assert_allclose(totals.cdf(1e6), 1)
+    np.testing.assert_allclose(totals.cdf(0), nothing, atol=0.005)
+
+
 def test_poisson_counts_add_up_to_a_poisson():
     rows = known("poisson", means(500))
     levels = [0.01, 0.5, 0.999]
