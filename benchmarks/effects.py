@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import Path
 
 from . import fits
-from .scores import Model, score
+from .scores import Model, score, splits_for
 from .tasks import task_sets
 
 HEADER = ("Task", "GPBoost", "Ours", "Ours / GPBoost")
@@ -20,7 +20,8 @@ def run(data: Path | None, *, quick: bool) -> Iterator[tuple[str, ...]]:
         if not fits.many_levels(task.features):
             continue
         try:
-            theirs, ours = (score(model, task, 1 if quick else 3) for model in _MODELS)
+            splits = 1 if quick else splits_for(task)
+            theirs, ours = (score(model, task, splits) for model in _MODELS)
         except GPBoostError:
             yield task.name, "fails", "", ""
         else:

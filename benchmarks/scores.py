@@ -16,6 +16,7 @@ from . import fits
 from .builds import ROOT, measure
 
 _MEMORY = joblib.Memory(ROOT / "build" / "peer-scores", verbose=0)
+_FEW_ROWS = 10_000
 
 
 class Model(NamedTuple):
@@ -43,6 +44,11 @@ def _ratio(model: Model, task: Task, number: int) -> float:
 @_MEMORY.cache(ignore=["task"])  # type: ignore[untyped-decorator]
 def _kept_ratio(model: Model, task: Task, number: int, name: str, rows: int) -> float:
     return _ratio(model, task, number)
+
+
+def splits_for(task: Task) -> int:
+    """Return how often to split a task for the slow peers. One split of a large task is steady."""
+    return 3 if len(task.total) < _FEW_ROWS else 1
 
 
 def score(model: Model, task: Task, splits: int) -> float:

@@ -12,7 +12,7 @@ from steadyboost import XGBTweedieRegressor, XGBTweedieRegressorCV
 from steadyboost.datasets import Task
 
 from . import fits
-from .scores import Model, score
+from .scores import Model, score, splits_for
 from .tasks import task_sets
 
 _PEERS = {
@@ -23,8 +23,6 @@ _PEERS = {
 }
 _GLM = Model(fits.glum_splines, "other", validates=True)
 _INSURANCE = ("fremtpl2", "pg15", "ausprivauto", "ausautobi", "autoclaim")
-# A task of fewer rows is split three times. One split of a larger task is steady enough.
-_FEW_ROWS = 10_000
 # The tuned peers would take hours on more. Only the two largest French tasks have more.
 _MOST_ROWS = 100_000
 HEADER = ("Task", *_PEERS, "Our defaults", "Ours", "Ours / best peer", "Ours / GLM")
@@ -72,7 +70,7 @@ def run(data: Path | None, *, quick: bool) -> Iterator[tuple[str, ...]]:
     for title, tasks in task_sets(data, quick=quick).items():
         table = []
         for task in (each.sample(_MOST_ROWS) for each in tasks):
-            splits = 3 if len(task.total) < _FEW_ROWS and not quick else 1
+            splits = 1 if quick else splits_for(task)
             peers = [score(model, task, splits) for model in _PEERS.values()]
             plain, ours = gmean([_ours(task, number) for number in range(splits)])
             table.append([*peers, plain, ours, ours / min(peers)])
