@@ -221,7 +221,7 @@ def lightgbm_optuna(objective: str, train: Rows, valid: Rows, test: pd.DataFrame
     study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=0))
     study.optimize(loss, n_trials=30)
     model = lightgbm.train(shared | study.best_params, both, study.best_trial.user_attrs["rounds"])
-    return np.asarray(unit * model.predict(test))
+    return np.asarray(model.predict(test)) * float(unit)
 
 
 def glum_splines(objective: str, train: Rows, valid: Rows, test: pd.DataFrame) -> Array:
@@ -240,7 +240,7 @@ def glum_splines(objective: str, train: Rows, valid: Rows, test: pd.DataFrame) -
     design = make_column_transformer(
         (OneHotEncoder(handle_unknown="ignore"), categorical),
         (make_pipeline(SimpleImputer(strategy="median"), ranks, SplineTransformer(8)), numeric),
-        (MissingIndicator(error_on_new=False), numeric),
+        (MissingIndicator(features="all"), numeric),
         sparse_threshold=1,
     ).fit(whole.features)
     power = {"count:poisson": 1, "reg:tweedie": 1.5, "reg:gamma": 2}[objective]

@@ -27,7 +27,7 @@ _INVISIBLE = re.compile("[\u200b\ufeff]")
 _IDLE_ZEROS = re.compile(r"^0+(?=\d)|(?<=\d)\.0$| 00:00:00$")
 
 
-def _spelling(text: str) -> str:
+def plain_spelling(text: str) -> str:
     """Return what is left of a label without its case, padding and idle zeros."""
     plain = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).casefold()
     return _IDLE_ZEROS.sub("", " ".join(plain.split()))
@@ -39,7 +39,7 @@ def _is_number(value: Any) -> bool:
 
 def _whole(value: Any) -> int | None:
     """Return the integer that a number or its text stands for, if a booster can store that."""
-    if isinstance(value, str) and re.fullmatch(r"[+-]?\d{1,19}", text := _spelling(value)):
+    if isinstance(value, str) and re.fullmatch(r"[+-]?\d{1,19}", text := plain_spelling(value)):
         value = int(text)
     return int(value) if _is_number(value) and abs(value) < 2**63 and value % 1 == 0 else None
 
@@ -90,7 +90,7 @@ class Factor:
     def _by_spelling(self) -> dict[str, set[int]]:
         codes = defaultdict(set)
         for code, label in enumerate(self.labels):
-            codes[_spelling(str(label))].add(code)
+            codes[plain_spelling(str(label))].add(code)
         return dict(codes)
 
     @cached_property
@@ -112,14 +112,14 @@ class Factor:
             return self._by_value.get(_whole(value) or float(value), set())
         if str(value) in self._codes:
             return {self._codes[str(value)]}
-        codes = self._by_spelling.get(_spelling(str(value)), set())
+        codes = self._by_spelling.get(plain_spelling(str(value)), set())
         return codes or self._by_value.get(value, codes) if isinstance(value, bool) else codes
 
     def _place(self, value: Any, kind: str) -> int:
         """Return the code of a value that is not exactly a label, or what else it is."""
         if self.labels and (codes := self._resembling(value)):
             return min(codes) if len(codes) == 1 else _AMBIGUOUS
-        if not _spelling(value) if isinstance(value, str) else pd.isna(value) is True:
+        if not plain_spelling(value) if isinstance(value, str) else pd.isna(value) is True:
             return _BLANK
         if self._by_number:
             could_be_label = _whole(value) is not None

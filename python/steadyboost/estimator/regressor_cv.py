@@ -91,9 +91,13 @@ class XGBTweedieRegressorCV(TweedieModel):
         time_limit: float | None = None,
         *,
         distribution: str = "auto",
+        baseline: str | int | None = None,
+        interactions: Any = None,
+        handle_unknown: str = "average",
         **xgboost_params: Any,
     ) -> None:
-        super().__init__(power, exposure, **xgboost_params)
+        shared = {"baseline": baseline, "interactions": interactions}
+        super().__init__(power, exposure, handle_unknown=handle_unknown, **shared | xgboost_params)
         self.cv = cv
         self.time_limit = time_limit
         self.distribution = distribution

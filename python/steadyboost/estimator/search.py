@@ -75,7 +75,7 @@ class Search:
         self.trials: list[Trial] = []
         self.out_of_time = False
         defaults = _DEFAULTS | trainer.defaults
-        most = defaults.pop("n_estimators", 100)
+        most = int(defaults.pop("n_estimators", 100))
         self.best = self._run(unset(defaults, trainer.params), most, None)
         self._partners: list[Trial] = []
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..columns import Array
-from ..columns.factors import _spelling
+from ..columns.factors import plain_spelling
 from ..estimator.bands import as_single
 from .axes import BLANK, OTHER, Axis, Bands, Levels
 from .inputs import Locator
@@ -80,9 +80,9 @@ def _band_of(column: str, axis: Bands, origin: float, blanks: list[float]) -> st
 def _loose_keys(labels: Sequence[Any]) -> dict[str, int | None]:
     """Return what `_level_of` may make of other forms of each label, or None if two share one."""
     keys: dict[str, int | None] = {}
-    spellings = Counter(_spelling(str(label)) for label in labels)
+    spellings = Counter(plain_spelling(str(label)) for label in labels)
     for i, label in enumerate(map(str, labels)):
-        plain, trimmed = _spelling(label), label.strip(" ")
+        plain, trimmed = plain_spelling(label), label.strip(" ")
         forms = [plain, trimmed.lower(), trimmed.translate(_ASCII_LOWER), _TRUTHS.get(plain, plain)]
         forms += [f"{plain}.0"] if plain.lstrip("-").isdecimal() else []
         for form in forms:

@@ -56,9 +56,9 @@ def test_a_few_rows_that_declare_all_the_levels_are_priced_as_among_many():
 def test_pricing_new_labels_holds_few_copies_of_the_model(monkeypatch):
     price, peaks = training.price_new_labels, []
 
-    def traced(*arguments):
+    def traced(*arguments, **options):
         tracemalloc.start()
-        price(*arguments)
+        price(*arguments, **options)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
 
