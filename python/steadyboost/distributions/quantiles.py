@@ -95,7 +95,8 @@ def _newton(mixture: Mixture, level: Array, atom: Array, upper: bool) -> Array:
         rows = rows[~is_last & (above - below > 1e-14 * np.maximum(np.abs(at), 1))]
         if not len(rows):
             break
-    return log_x
+    # Quantiles too small for a float all end at the lower bound, and must not cross by rounding.
+    return np.where(log_x < _LOG_TINY + 1e-9, _LOG_TINY, log_x)
 
 
 def tabulated_quantiles(mixture: Mixture, level: float) -> Array:
