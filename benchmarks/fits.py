@@ -221,7 +221,7 @@ def lightgbm_optuna(objective: str, train: Rows, valid: Rows, test: pd.DataFrame
     study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=0))
     study.optimize(loss, n_trials=30)
     model = lightgbm.train(shared | study.best_params, both, study.best_trial.user_attrs["rounds"])
-    return np.asarray(model.predict(test)) * float(unit)
+    return np.asarray(unit * np.asarray(model.predict(test)))
 
 
 def glum_splines(objective: str, train: Rows, valid: Rows, test: pd.DataFrame) -> Array:
