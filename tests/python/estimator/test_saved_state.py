@@ -10,8 +10,8 @@ import xgboost
 from sklearn.base import clone
 
 from projects import ROOT
-from saved.estimator_samples import policies, quotes
-from steadyboost import XGBTweedieRegressor
+from saved.estimator_samples import policies, quotes, with_baseline
+from steadyboost import XGBTweedieRegressor, XGBTweedieRegressorCV
 from steadyboost.estimator import ubjson
 
 X, Y = policies(4000, seed=3)
@@ -42,7 +42,7 @@ def largest_fall(fitted):
 
 
 @pytest.mark.parametrize("suffix", ["ubj", "pickle"])
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_each_format_opens_whole_and_predicts_as_it_did(tmp_path, version, suffix):
     expected, first = json.loads(sample(version, "json").read_text()), opened(version, suffix)
     first.save_model(tmp_path / "again.json")
@@ -51,16 +51,29 @@ def test_each_format_opens_whole_and_predicts_as_it_did(tmp_path, version, suffi
         assert (each.power_, each.dispersion_) == (1.3, expected["dispersion"])
         assert (each.exposure, each.missing, each.handle_unknown) == ("years", 0, "average")
         alone = each.get_booster().inplace_predict(each.features_of(quotes()))
+        alone = alone * (quotes()["old"] if version > 2 else 1)
         np.testing.assert_allclose(alone * quotes()["years"], expected["totals"], rtol=1e-6)
     with pytest.raises(ValueError, match="'job' has 'pilot' at row 0"):
         first.set_params(handle_unknown="error").predict(quotes())
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("suffix", ["ubj", "pickle"])
+def test_a_saved_tuned_estimator_keeps_its_settings_and_its_distribution(suffix):
+    expected, tuned = json.loads(sample(3, "json").read_text()), opened(3, "pickle")
+    if suffix == "ubj":
+        tuned = XGBTweedieRegressorCV()
+        tuned.load_model(sample(3, "ubj"))
+    assert tuned.settings_ == expected["settings"]
+    quantiles = tuned.predict_distribution(quotes()).ppf(0.9)
+    np.testing.assert_allclose(quantiles, expected["quantiles"], rtol=1e-5)
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_pickled_search_keeps_its_scorer(version):
     search = pickle.loads(sample(version, "pickle").read_bytes())
     expected = json.loads(sample(version, "json").read_text())["score"]
-    assert search.score(*policies(500, seed=2)) == pytest.approx(expected, rel=1e-5)
+    table, y = policies(500, seed=2)
+    assert search.score(with_baseline(table), y) == pytest.approx(expected, rel=1e-5)
 
 
 @pytest.mark.parametrize("version", [1, 2])
