@@ -139,7 +139,7 @@ class XGBTweedieRegressorCV(TweedieModel):
         TypeError
             If a column is of a type that cannot be a feature, or mixes text and numbers.
         """
-        deadline = time.monotonic() + _seconds(self.time_limit)
+        deadline = time.perf_counter() + _seconds(self.time_limit)
         power, params = power_to_fit(self.power, None), params_to_fit(self.get_params(), None)
         _check_tunable(params)
         refuses_new(self.handle_unknown)

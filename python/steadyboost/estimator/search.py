@@ -104,7 +104,7 @@ class Search:
 
     def _is_late(self) -> bool:
         """Return whether one more fit would leave no time for the final one."""
-        left = self._deadline - time.monotonic()
+        left = self._deadline - time.perf_counter()
         self.out_of_time |= left < 2 * self._refit_seconds(self.best, *self._partners)
         return self.out_of_time
 
@@ -149,7 +149,7 @@ class Search:
         deviances = [folds.deviance(_average([self.best, other])) for other in self.trials]
         alone = deviances[self.trials.index(self.best)]
         partner = self.trials[int(np.argmin(deviances))]
-        affordable = time.monotonic() + self._refit_seconds(self.best, partner) < self._deadline
+        affordable = time.perf_counter() + self._refit_seconds(self.best, partner) < self._deadline
         if affordable and alone - min(deviances) > _PARTNER_COST * folds.tolerance(alone):
             self._partners = [partner]
 
@@ -170,7 +170,7 @@ class Search:
     def final_settings(self) -> list[dict[str, Any]]:
         """Return the parameters of each fit on all rows."""
         chosen = [self.best, *self._partners]
-        spare = (self._deadline - time.monotonic()) / self._refit_seconds(*chosen)
+        spare = (self._deadline - time.perf_counter()) / self._refit_seconds(*chosen)
         return [self._final(trial, most_rounds=spare * trial.rounds) for trial in chosen]
 
     def _final(self, trial: Trial, most_rounds: float) -> dict[str, Any]:

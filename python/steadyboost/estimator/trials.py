@@ -96,7 +96,7 @@ class BinnedFolds:
 
         It also stops in time to repeat its best rounds on `refit_rows` before the deadline.
         """
-        started = time.monotonic()
+        started = time.perf_counter()
         params = self._trainer.native_params(self._power, setting)
         params["eval_metric"] = f"tweedie-deviance@{self._power}"
         rate = params["learning_rate"]
@@ -105,7 +105,7 @@ class BinnedFolds:
         while True:
             end = min(done + _STRIDE, rounds.most)
             curve.append(deviance := self._advance(boosters, range(done, end)))
-            done, now = end, time.monotonic()
+            done, now = end, time.perf_counter()
             pace = (now - started) / (done * self._n_rows)
             if not best or rounds.fixed or deviance < least - self.tolerance(least) / 10:
                 best, least = done, deviance

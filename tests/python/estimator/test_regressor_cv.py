@@ -173,7 +173,7 @@ def ticking_clock(monkeypatch):
         update(*arguments, **options)
 
     monkeypatch.setattr(xgboost.Booster, "update", slow_update)
-    monkeypatch.setattr(time, "monotonic", lambda: now[0])
+    monkeypatch.setattr(time, "perf_counter", lambda: now[0])
     return now
 
 
