@@ -93,7 +93,7 @@ def _defaults(evidence: float, params: dict[str, Any], *, has_heavy_tail: bool) 
 
 
 def restrict(
-    interactions: Any, columns: Columns, sample: Sample, params: dict[str, Any]
+    interactions: Any, columns: Columns, sample: Sample, params: dict[str, Any], power: float
 ) -> Restriction:
     """Check the parameter `interactions`, cut the numbers into bands, and choose the tables."""
     count, named = _checked(interactions, columns)
@@ -107,7 +107,7 @@ def restrict(
         banded[i] = lowered(banded[i], edges)
     features = [Feature.of(each, is_factor=i not in numeric) for i, each in enumerate(banded)]
 
-    pilot = Pilot(features, sample, params)
+    pilot = Pilot(features, sample, params, power)
     evidence = np.array([pilot.feature_evidence(i) for i in range(len(names))])
     if count:
         searched = np.argsort(-evidence, kind="stable")[:_MOST_SEARCHED]

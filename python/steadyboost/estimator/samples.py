@@ -39,6 +39,10 @@ class Sample(NamedTuple):
         baseline = None if self.baseline is None else self.baseline[rows]
         return Sample(take_rows(self.features, rows), self.rate[rows], self.weight[rows], baseline)
 
+    def without_features(self) -> "Sample":
+        """Return the amounts alone, whose rows are much cheaper to take."""
+        return self._replace(features=[])
+
     def relative(self, power: float) -> "Sample":
         """Divide out the baseline b, so that a booster fits the factor f that multiplies it.
 

@@ -49,11 +49,6 @@ _CAPPED_SHARE, _HEAVY_TAIL = 0.02, 0.25
 Pair = tuple[int, int]
 
 
-def _power(params: dict[str, Any]) -> float:
-    of_objective = {"count:poisson": 1.0, "reg:gamma": 2.0}.get(params["objective"])
-    return float(of_objective or params["tweedie_variance_power"])
-
-
 def as_constraints(n_features: int, pairs: list[Pair]) -> str:
     """Return interaction constraints under which a path has one feature, or one of the pairs."""
     return str([[i] for i in range(n_features)] + [list(pair) for pair in pairs])
@@ -154,8 +149,10 @@ class Pilot:
     and any are capped for the pilot.
     """
 
-    def __init__(self, features: list[Feature], sample: Sample, params: dict[str, Any]) -> None:
-        self._features, power = features, _power(params)
+    def __init__(
+        self, features: list[Feature], sample: Sample, params: dict[str, Any], power: float
+    ) -> None:
+        self._features = features
         # No unit of the rates or of the weights can then overflow.
         weight = sample.weight / sample.weight.mean()
         rate = sample.rate / np.average(sample.rate, weights=weight)

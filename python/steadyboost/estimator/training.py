@@ -95,7 +95,8 @@ class Trainer:
         if interactions is None:
             return cls(columns, sample, sample, params, {}, kept_params(params))
         power = power or TRIAL_POWER
-        found = restrict(interactions, columns, sample.relative(power), params | objective(power))
+        relative, with_objective = sample.relative(power), params | objective(power)
+        found = restrict(interactions, columns, relative, with_objective, power)
         kept = kept_params(params | {"interactions": found.pairs})
         banded = sample._replace(features=found.features)
         return cls(columns, sample, banded, params | found.params, found.defaults, kept)
@@ -204,8 +205,12 @@ class Trainer:
             model = self._model(TRIAL_POWER, {"callbacks": list(ticks)})
             fitted = self._boost(model, sample.take(~held_out), TRIAL_POWER, evals, verbose=False)
             predicted[held_out] = fitted.rates(take_rows(sample.features, held_out))
-        mean = sample.means(predicted)
-        return Likelihood(sample.rate, mean * imbalance(sample, mean), sample.weight)
+        return balanced_likelihood(sample, sample.means(predicted))
+
+
+def balanced_likelihood(sample: Sample, mean: Array) -> Likelihood:
+    """Return the likelihood around held-out means, once they are scaled to the observed total."""
+    return Likelihood(sample.rate, mean * imbalance(sample, mean), sample.weight)
 
 
 def likeliest_power(

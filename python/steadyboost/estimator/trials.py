@@ -127,7 +127,7 @@ class BinnedFolds:
 
     def _held_out(self, boosters: list[xgboost.Booster], rounds: int) -> list[Array]:
         """Return each fold's predictions for its test rows, balanced on its training rows."""
-        totals, predictions = self._trainer.boosted.relative(1), []
+        totals, predictions = self._trainer.boosted.without_features().relative(1), []
         for booster, pair, fold in zip(boosters, self._matrices, self._folds, strict=True):
             train, test = (booster.predict(each, iteration_range=(0, rounds)) for each in pair)
             factor = imbalance(totals.take(fold.train), positive(train))

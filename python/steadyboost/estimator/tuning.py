@@ -1,6 +1,5 @@
 """Tunes a model by cross-validation, and refits it on all rows."""
 
-import json
 import math
 from typing import Any, NamedTuple
 
@@ -14,7 +13,7 @@ from ..columns import Array
 from .folds import Fold
 from .likelihood import Likelihood
 from .search import MOST_TRIALS, Search
-from .training import TRIAL_POWER, Trainer, imbalance, likeliest_power
+from .training import TRIAL_POWER, Trainer, balanced_likelihood, likeliest_power
 
 
 class OutOfFold(NamedTuple):
@@ -52,11 +51,11 @@ def _out_of_fold(trainer: Trainer, search: Search, *, all_folds: bool) -> OutOfF
 
 def _likelihood(trainer: Trainer, held_out: OutOfFold, fitted: Array | None) -> Likelihood | None:
     """Return that of the held-out rows. If they have no positive total, use the `fitted` rates."""
-    sample = trainer.sample._replace(features=[])
-    rows, mean = sample.take(held_out.rows), held_out.rate
+    sample = trainer.sample.without_features()
+    rows = sample.take(held_out.rows)
     if not rows.rate.any():
         return None if fitted is None else Likelihood(sample.rate, fitted, sample.weight)
-    return Likelihood(rows.rate, mean * imbalance(rows, mean), rows.weight)
+    return balanced_likelihood(rows, held_out.rate)
 
 
 def _find_power(trainer: Trainer, search: Search, *, whole_totals: bool) -> float:
@@ -78,7 +77,7 @@ def _record(search: Search, chosen: list[dict[str, Any]], n_folds: int) -> dict[
         "mean_test_score": scores.tolist(),
         "rank_test_score": rankdata(deviances, "min").astype(int).tolist(),
     }
-    record = {
+    return {
         "settings": chosen,
         "best_index": trials.index(search.best),
         "results": results,
@@ -86,8 +85,6 @@ def _record(search: Search, chosen: list[dict[str, Any]], n_folds: int) -> dict[
         "n_compared": len(search.compared),
         "out_of_time": search.out_of_time,
     }
-    plain: dict[str, Any] = json.loads(json.dumps(record))
-    return plain
 
 
 def tune(
